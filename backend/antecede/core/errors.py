@@ -1,0 +1,22 @@
+"""The one error for faults that the user can mend."""
+
+from pydantic import ValidationError
+
+
+class InputError(ValueError):
+    """Bad input. The message is a sentence that names the cause."""
+
+
+def explain(error: ValidationError, kind: str) -> InputError:
+    """Word a validation error for people; `kind` says what the fields are, such as "option"."""
+    sentences = []
+    for fault in error.errors():
+        name = ".".join(str(part) for part in fault["loc"])
+        reason = fault["msg"].removeprefix("Value error, ").rstrip(".")
+        if fault["type"] == "extra_forbidden":
+            sentences.append(f"There is no {kind} '{name}'.")
+        elif name:
+            sentences.append(f"The {kind} '{name}' is not valid: {reason[0].lower()}{reason[1:]}.")
+        else:
+            sentences.append(f"{reason}.")
+    return InputError(" ".join(sentences))

@@ -1,0 +1,54 @@
+"""What a search reports about itself while it runs."""
+
+import base64
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, ConfigDict, Field
+
+Phase = Literal["start", "chain", "k2", "anneal", "exact", "tabu", "polish"]
+StopReason = Literal["converged", "completed", "target", "time", "evaluations", "requested"]
+
+MAX_HEAT_MAP_VARIABLES = 80
+
+
+class HeatMap(BaseModel):
+    """A square matrix with a row per variable, in the table's column order."""
+
+    model_config = ConfigDict(frozen=True)
+
+    kind: Literal["population", "pheromone"] = Field(
+        description="population: a column per position, and the share of members that have the "
+        "variable there. pheromone: a column per variable, and the level on the step to it."
+    )
+    cells: str = Field(description="Base64 of the rows, a byte per cell, from 0 to 255.")
+
+    @staticmethod
+    def encode(shares: NDArray[np.float64]) -> str:
+        return base64.b64encode(np.rint(shares * 255).astype(np.uint8).tobytes()).decode()
+
+
+class Snapshot(BaseModel):
+    """The best network so far, its cost, and the searcher's state. Variables are column numbers."""
+
+    model_config = ConfigDict(frozen=True)
+
+    evaluations: int
+    factor_evaluations: int
+    seconds: float
+    phase: Phase
+    restart: int = Field(0, description="How many times the search has started afresh.")
+    score: float = Field(description="Of the best network so far; it never falls.")
+    found_in: Phase = Field(description="The phase that found the best network.")
+    ordering: list[int]
+    arcs: list[tuple[int, int]]
+    fitness: float | None = Field(
+        None, description="The searcher's own best or current value, in this phase's terms."
+    )
+    mean: float | None = Field(None, description="Mean fitness of the population or the ants.")
+    spread: float | None = Field(None, description="Standard deviation of that fitness.")
+    temperature: float | None = None
+    heat_map: HeatMap | None = None
+    stop_reason: StopReason | None = Field(None, description="Set in the last snapshot only.")
+    proven_optimal: bool = False
