@@ -1,0 +1,37 @@
+"""The `antecede` command. Each command imports what is heavy only when it runs."""
+
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from antecede.cli import learn, sample, study
+from antecede.core.errors import InputError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (learn.learn, sample.sample, study.study):
+    app.command()(command)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(version("antecede"))
+        raise typer.Exit
+
+
+@app.callback()
+def _antecede(
+    _version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Learn Bayesian networks from tables."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="antecede")
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,44 @@
+"""How one deployment is set up: the `ANTECEDE_*` environment variables."""
+
+from pathlib import Path
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from antecede.core.errors import explain
+
+
+class Config(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="ANTECEDE_", env_ignore_empty=True)
+
+    data_dir: Path = Field(default_factory=lambda: user_data_path("antecede", appauthor=False))
+    database_url: str | None = Field(None, repr=False)
+    broker_url: str | None = Field(None, repr=False)
+    token: SecretStr | None = None
+    worker_timeout: float = Field(12, ge=2, description="Silence after which a worker is lost.")
+    max_run_seconds: float = Field(86_400, gt=0)
+    max_queued_runs: int = Field(1_000, ge=1, description="Not counting runs in groups.")
+
+    @property
+    def database(self) -> str:
+        return self.database_url or f"sqlite:///{self.data_dir.resolve() / 'antecede.db'}"
+
+    @property
+    def broker(self) -> str:
+        return self.broker_url or f"sqla+sqlite:///{self.data_dir.resolve() / 'queue.db'}"
+
+    @property
+    def uses_data_dir(self) -> bool:
+        return not (self.database_url and self.broker_url)
+
+    @property
+    def heartbeat_seconds(self) -> float:
+        return min(1.0, self.worker_timeout / 6)
+
+
+def read_config(data_dir: Path | None = None) -> Config:
+    try:
+        return Config(data_dir=data_dir) if data_dir else Config()
+    except ValidationError as error:
+        raise explain(error, "ANTECEDE_ setting") from None

@@ -1,0 +1,56 @@
+"""Keeps the table and the scorer last used, since the next request or run often wants them."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from antecede.core.scoring import Metric, Scorer
+from antecede.core.table import Table
+from antecede.formats.tables import unpack
+from antecede.store.database import NotFoundError
+from antecede.store.models import Preparation
+
+_MAX_TABLES = 8
+_MAX_CELLS = 50_000_000
+
+_lock = threading.Lock()
+_tables: OrderedDict[str, Table] = OrderedDict()
+_spare: list[Scorer] = []
+
+
+def load_table(session: Session, preparation_id: str) -> Table:
+    """The rows that runs search. A preparation never changes, so a kept table is never stale."""
+    with _lock:
+        table = _tables.get(preparation_id)
+    if table is None:
+        packed = session.scalar(
+            select(Preparation.packed_table).where(Preparation.id == preparation_id)
+        )
+        if packed is None:
+            raise NotFoundError("The dataset has been deleted.")
+        table = unpack(packed)
+    with _lock:
+        _tables[preparation_id] = table
+        _tables.move_to_end(preparation_id)
+        while len(_tables) > _MAX_TABLES or (
+            len(_tables) > 1 and sum(kept.codes.size for kept in _tables.values()) > _MAX_CELLS
+        ):
+            _tables.popitem(last=False)
+    return table
+
+
+@contextmanager
+def borrow_scorer(table: Table, metric: Metric, ess: float) -> Iterator[Scorer]:
+    """A scorer for this thread alone, with a warm cache if the last one returned fits."""
+    with _lock:
+        scorer = _spare.pop() if _spare else None
+    if scorer is None or (scorer.table, scorer.metric, scorer.ess) != (table, metric, ess):
+        del scorer  # Its cache goes before the next one grows.
+        scorer = Scorer(table, metric, ess)
+    yield scorer
+    with _lock:
+        _spare[:] = [scorer]

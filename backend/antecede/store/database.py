@@ -1,0 +1,75 @@
+"""Connections to SQLite or PostgreSQL, and the two queries that every resource needs."""
+
+import sqlite3
+from typing import Any, TypeVar
+
+from sqlalchemy import Engine, Select, create_engine, event, func, make_url
+from sqlalchemy.exc import ArgumentError
+from sqlalchemy.orm import Session, sessionmaker
+
+from antecede.core.errors import InputError
+from antecede.store.models import Record
+
+Sessions = sessionmaker[Session]
+R = TypeVar("R", bound=Record)
+
+
+class NotFoundError(LookupError):
+    """The message names what is missing."""
+
+
+def connect(address: str, *, idle_transaction_seconds: float = 0) -> Engine:
+    """PostgreSQL ends a transaction idle for `idle_transaction_seconds`, and frees its locks."""
+    try:
+        url = make_url(address)
+    except (ArgumentError, ValueError):
+        raise InputError("ANTECEDE_DATABASE_URL is not a URL.") from None
+    if url.get_backend_name() == "sqlite":
+        # The driver begins a transaction at the first write, not the first read. So a writer waits
+        # for the lock instead of failing on an old snapshot, much as under READ COMMITTED.
+        engine = create_engine(
+            url, connect_args={"timeout": 30}, max_overflow=-1, hide_parameters=True
+        )
+        event.listen(engine, "connect", _set_up_sqlite)
+        return engine
+    if url.get_backend_name() not in ("postgresql", "postgres"):
+        raise InputError("ANTECEDE_DATABASE_URL must start with postgresql:// or sqlite://.")
+    arguments: dict[str, Any] = {"connect_timeout": 5, "tcp_user_timeout": 15_000}
+    if idle_transaction_seconds:
+        milliseconds = round(idle_transaction_seconds * 1000)
+        arguments["options"] = (
+            f"{url.query.get('options', '')} -c idle_in_transaction_session_timeout={milliseconds}"
+        )
+    return create_engine(
+        url.set(drivername="postgresql+psycopg"),
+        connect_args=arguments,
+        pool_pre_ping=True,
+        pool_size=10,
+        max_overflow=40,
+        hide_parameters=True,
+    )
+
+
+def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA journal_size_limit = 16777216")
+
+
+def open_sessions(engine: Engine) -> Sessions:
+    return sessionmaker(engine, expire_on_commit=False)
+
+
+def find(session: Session, model: type[R], record_id: str) -> R:
+    record = session.get(model, record_id)
+    if record is None:
+        kind = model.__name__.lower()
+        raise NotFoundError(f"There is no {kind} '{record_id}'. It may have been deleted.")
+    return record
+
+
+def fetch_page(session: Session, query: Select[R], limit: int, offset: int) -> tuple[list[R], int]:
+    """A page of an ordered query's records, and how many there are in all."""
+    counting = query.with_only_columns(func.count(), maintain_column_froms=True).order_by(None)
+    total = session.execute(counting).scalar_one()
+    return list(session.scalars(query.limit(limit).offset(offset))), total

@@ -1,0 +1,21 @@
+"""Queries on the runs of an experiment or a bootstrap."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import InstrumentedAttribute, Session
+
+from antecede.store.models import Bootstrap, Experiment, Run, Status
+
+Group = Experiment | Bootstrap
+
+
+def group_key(group: Group) -> InstrumentedAttribute[str | None]:
+    return Run.experiment_id if isinstance(group, Experiment) else Run.bootstrap_id
+
+
+def count_statuses(session: Session, groups: Sequence[Group]) -> dict[Status, int]:
+    """`groups` are all of one kind."""
+    key = group_key(groups[0])
+    counts = select(Run.status, func.count()).where(key.in_([group.id for group in groups]))
+    return dict(session.execute(counts.group_by(Run.status)).all())

@@ -1,0 +1,223 @@
+"""The tables. Large columns load only when read, and come last so that SQLite can skip them."""
+
+import secrets
+from datetime import UTC, datetime
+from enum import IntEnum
+from typing import Any, Literal
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Double,
+    ForeignKey,
+    Index,
+    MetaData,
+    UniqueConstraint,
+)
+from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
+
+from antecede.store.columns import SafeText, UtcTime
+
+Json = dict[str, Any]
+Status = Literal["queued", "running", "finished", "stopped", "failed"]
+WorkerState = Literal["starting", "compiling", "idle", "busy"]
+ACTIVE: tuple[Status, ...] = ("queued", "running")
+
+
+class Priority(IntEnum):
+    """Lower goes first: someone is watching a single run, and a bootstrap is soon over."""
+
+    SINGLE = 0
+    BOOTSTRAP = 1
+    EXPERIMENT = 2
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def utc_now() -> datetime:
+    return datetime.now(UTC)
+
+
+class Base(DeclarativeBase):
+    metadata = MetaData(
+        naming_convention={
+            "pk": "pk_%(table_name)s",
+            "fk": "fk_%(table_name)s_%(column_0_name)s",
+            "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+            "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        }
+    )
+    type_annotation_map = {  # noqa: RUF012
+        str: SafeText,
+        float: Double,
+        datetime: UtcTime,
+        Json: JSON(none_as_null=True),
+        Status: SafeText,
+        WorkerState: SafeText,
+    }
+
+
+class Record(Base):
+    """Something with a URL. Its `id` is set when the session is flushed."""
+
+    __abstract__ = True
+
+    id: Mapped[str] = mapped_column(primary_key=True, default=new_id, sort_order=-1)
+    created_at: Mapped[datetime] = mapped_column(default=utc_now, sort_order=-1)
+
+
+class Dataset(Record):
+    """An upload, with what the user has said about it."""
+
+    __tablename__ = "datasets"
+    __table_args__ = (Index(None, "created_at"),)
+
+    name: Mapped[str]
+    file_name: Mapped[str]
+    reference_name: Mapped[str | None]
+    pairing: Mapped[Json] = mapped_column(default=dict, doc="Reference's name to variable.")
+    knowledge: Mapped[Json] = mapped_column(default=dict)
+    source: Mapped[Json | None] = mapped_column(doc="How a sampled dataset was drawn.")
+    reference: Mapped[Json | None] = mapped_column(deferred=True)
+    original: Mapped[bytes] = mapped_column(deferred=True, doc="The file, compressed.")
+
+    preparations: Mapped[list["Preparation"]] = relationship(
+        back_populates="dataset",
+        order_by="Preparation.version",
+        cascade="all, delete-orphan",
+        passive_deletes=True,
+    )
+
+    @property
+    def preparation(self) -> "Preparation":
+        """The newest version, which new runs use."""
+        return self.preparations[-1]
+
+
+class Preparation(Record):
+    """One way of turning a dataset into a table. It never changes: a change is a new version."""
+
+    __tablename__ = "preparations"
+    __table_args__ = (UniqueConstraint("dataset_id", "version"),)
+
+    dataset_id: Mapped[str] = mapped_column(ForeignKey("datasets.id", ondelete="CASCADE"))
+    version: Mapped[int]
+    digest: Mapped[str]
+    rows: Mapped[int]
+    variables: Mapped[int]
+    options: Mapped[Json]
+    profile: Mapped[Json] = mapped_column(deferred=True)
+    packed_table: Mapped[bytes] = mapped_column(deferred=True)
+    packed_held_out: Mapped[bytes | None] = mapped_column(deferred=True)
+
+    dataset: Mapped[Dataset] = relationship(back_populates="preparations")
+
+
+class Experiment(Record):
+    """A group of runs in cells, on one preparation."""
+
+    __tablename__ = "experiments"
+    __table_args__ = (Index(None, "created_at"),)
+
+    name: Mapped[str]
+    preparation_id: Mapped[str] = mapped_column(
+        ForeignKey("preparations.id", ondelete="CASCADE"), index=True
+    )
+    series: Mapped[str | None] = mapped_column(index=True, doc="Shared within one study.")
+    design: Mapped[Json]
+    study: Mapped[Json | None]
+
+    preparation: Mapped[Preparation] = relationship()
+
+
+class Bootstrap(Record):
+    """A group of runs that repeat one run on resampled rows."""
+
+    __tablename__ = "bootstraps"
+
+    run_id: Mapped[str] = mapped_column(
+        ForeignKey("runs.id", ondelete="CASCADE", use_alter=True), index=True
+    )
+    resamples: Mapped[int]
+    seed: Mapped[int] = mapped_column(BigInteger)
+
+
+class Run(Record):
+    __tablename__ = "runs"
+    __table_args__ = (
+        Index(None, "status", "priority", "created_at", "position"),
+        Index(None, "priority", "created_at"),
+        Index(None, "dataset_id", "priority", "created_at"),
+        Index(None, "experiment_id", "status"),
+        Index(None, "bootstrap_id", "status"),
+    )
+
+    name: Mapped[str] = mapped_column(default="")
+    dataset_id: Mapped[str] = mapped_column(ForeignKey("datasets.id", ondelete="CASCADE"))
+    preparation_id: Mapped[str] = mapped_column(
+        ForeignKey("preparations.id", ondelete="CASCADE"), index=True
+    )
+    algorithm: Mapped[str]
+    metric: Mapped[str]
+
+    experiment_id: Mapped[str | None] = mapped_column(
+        ForeignKey("experiments.id", ondelete="CASCADE")
+    )
+    cell: Mapped[int | None]
+    repeat: Mapped[int | None]
+    bootstrap_id: Mapped[str | None] = mapped_column(
+        ForeignKey("bootstraps.id", ondelete="CASCADE")
+    )
+    resample_seed: Mapped[int | None] = mapped_column(BigInteger)
+
+    status: Mapped[Status] = mapped_column(default="queued")
+    priority: Mapped[int] = mapped_column(default=Priority.SINGLE)
+    position: Mapped[int] = mapped_column(default=0, doc="Its turn within its group.")
+    stop_requested: Mapped[bool] = mapped_column(default=False)
+    attempt: Mapped[int] = mapped_column(default=0, doc="Raised by a claim; guards each write.")
+    lost_attempts: Mapped[int] = mapped_column(default=0, doc="How often its worker fell silent.")
+    heartbeat: Mapped[float | None] = mapped_column(doc="By the database's clock.")
+    event_count: Mapped[int] = mapped_column(default=0)
+    started_at: Mapped[datetime | None]
+    ended_at: Mapped[datetime | None]
+    error: Mapped[str | None]
+
+    # Copied from `result`, so that lists need not read it.
+    score: Mapped[float | None]
+    arc_count: Mapped[int | None]
+    evaluations: Mapped[int | None] = mapped_column(BigInteger)
+    factor_evaluations: Mapped[int | None] = mapped_column(BigInteger)
+    seconds: Mapped[float | None]
+    stop_reason: Mapped[str | None]
+    comparison: Mapped[Json | None]
+
+    settings: Mapped[Json]
+    curve: Mapped[list[list[float]] | None] = mapped_column(
+        JSON(none_as_null=True),
+        deferred=True,
+        doc="Of an ended run in an experiment: [evaluations, factor evaluations, seconds, score].",
+    )
+    result: Mapped[Json | None] = mapped_column(deferred=True)
+
+    dataset: Mapped[Dataset] = relationship()
+    preparation: Mapped[Preparation] = relationship()
+
+
+class Event(Base):
+    """A batch of a run's snapshots, numbered from 1 within the run."""
+
+    __tablename__ = "events"
+
+    run_id: Mapped[str] = mapped_column(ForeignKey("runs.id", ondelete="CASCADE"), primary_key=True)
+    number: Mapped[int] = mapped_column(primary_key=True)
+    snapshots: Mapped[bytes] = mapped_column(doc="A JSON list, compressed with zlib.")
+
+
+class Worker(Base):
+    __tablename__ = "workers"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    state: Mapped[WorkerState]
+    heartbeat: Mapped[float] = mapped_column(doc="By the database's clock.")

@@ -1,0 +1,27 @@
+"""Which workers are alive, by their heartbeats."""
+
+from sqlalchemy import delete, insert, select, update
+from sqlalchemy.orm import Session
+
+from antecede.store.columns import DatabaseClock
+from antecede.store.models import Worker, WorkerState
+
+
+def report_state(session: Session, name: str, state: WorkerState) -> None:
+    values = {"state": state, "heartbeat": DatabaseClock()}
+    if not session.scalar(
+        update(Worker).where(Worker.name == name).values(values).returning(Worker.name)
+    ):
+        session.execute(insert(Worker).values(name=name, **values))
+
+
+def live_states(session: Session, timeout: float) -> list[WorkerState]:
+    return list(
+        session.scalars(select(Worker.state).where(Worker.heartbeat >= DatabaseClock() - timeout))
+    )
+
+
+def sign_off(session: Session, name: str, timeout: float) -> None:
+    """Also forgets the workers that never could."""
+    gone = (Worker.name == name) | (Worker.heartbeat < DatabaseClock() - timeout)
+    session.execute(delete(Worker).where(gone).execution_options(synchronize_session=False))
