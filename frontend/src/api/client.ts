@@ -1,0 +1,37 @@
+import createClient from "openapi-fetch";
+
+import type { components, paths } from "./schema.gen";
+
+export type Schemas = components["schemas"];
+
+export const api = createClient<paths>();
+
+/** A refusal by the server, or status 0 where it could not be reached. */
+export class ApiError extends Error {
+  constructor(
+    readonly status: number,
+    body?: unknown,
+  ) {
+    super(sentence(status, body));
+  }
+}
+
+function sentence(status: number, body: unknown): string {
+  if (body && typeof body === "object" && "detail" in body && typeof body.detail === "string") {
+    return body.detail;
+  }
+  return status === 0
+    ? "The server does not answer. Check that Antecede is still running."
+    : `The server could not do that (status ${status}). Try again in a moment.`;
+}
+
+/** The data of a call made with `api`. Throws an ApiError whose message is fit to show. */
+export async function unwrap<Data>(
+  call: Promise<{ data?: Data; error?: unknown; response: Response }>,
+): Promise<Data> {
+  const { data, error, response } = await call.catch((cause: unknown) => {
+    throw cause instanceof TypeError ? new ApiError(0) : cause;
+  });
+  if (!response.ok) throw new ApiError(response.status, error);
+  return data as Data;
+}

@@ -1,0 +1,68 @@
+import {
+  ActionIcon,
+  Box,
+  Progress,
+  useComputedColorScheme,
+  useMantineColorScheme,
+} from "@mantine/core";
+import { ModalsProvider } from "@mantine/modals";
+import { IconMoon, IconSun } from "@tabler/icons-react";
+import type { ReactElement } from "react";
+import { Link, NavLink, Outlet, ScrollRestoration, useNavigation } from "react-router";
+
+import logo from "./logo.svg";
+import classes from "./Shell.module.css";
+
+export function Shell(): ReactElement {
+  const loading = useNavigation().state === "loading";
+  return (
+    <ModalsProvider>
+      <header className={classes.header}>
+        <div className={classes.bar}>
+          <Link to="/" className={classes.brand} aria-label="Antecede">
+            <img src={logo} alt="" width={26} height={26} />
+            <Box component="span" visibleFrom="xs">
+              Antecede
+            </Box>
+          </Link>
+          <nav className={classes.links} aria-label="Main">
+            <NavLink to="/" end>
+              Home
+            </NavLink>
+            <NavLink to="/runs">Runs</NavLink>
+            <NavLink to="/experiments">Experiments</NavLink>
+          </nav>
+          <ThemeSwitch />
+        </div>
+        {loading && (
+          <Progress
+            className={classes.progress}
+            size={2}
+            value={100}
+            animated
+            aria-label="Loading"
+          />
+        )}
+      </header>
+      <main className={classes.main}>
+        <Outlet />
+      </main>
+      <ScrollRestoration />
+    </ModalsProvider>
+  );
+}
+
+function ThemeSwitch(): ReactElement {
+  const { setColorScheme } = useMantineColorScheme();
+  const other = useComputedColorScheme() === "dark" ? "light" : "dark";
+  return (
+    <ActionIcon
+      variant="default"
+      size="lg"
+      aria-label={`Switch to the ${other} theme`}
+      onClick={() => setColorScheme(other)}
+    >
+      {other === "dark" ? <IconMoon size={18} /> : <IconSun size={18} />}
+    </ActionIcon>
+  );
+}

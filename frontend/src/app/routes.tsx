@@ -1,0 +1,38 @@
+import type { ComponentType } from "react";
+import { createBrowserRouter, type RouteObject } from "react-router";
+
+import { Waiting } from "../components/Loaded";
+import { Crashed, NotFound } from "./Lost";
+import { Shell } from "./Shell";
+
+/** Pages load on demand, so that Home does not wait for the chart and graph libraries. */
+function page<Name extends string>(
+  path: string,
+  load: () => Promise<Record<NoInfer<Name>, ComponentType>>,
+  name: Name,
+): RouteObject {
+  return { path, lazy: async () => ({ Component: (await load())[name] }) };
+}
+
+// prettier-ignore
+const pages = [
+  page("/", () => import("../features/home/HomePage"), "HomePage"),
+  page("/datasets/:id", () => import("../features/dataset/DatasetPage"), "DatasetPage"),
+  page("/datasets/:id/new-run", () => import("../features/new-run/NewRunPage"), "NewRunPage"),
+  page("/runs", () => import("../features/runs/RunsPage"), "RunsPage"),
+  page("/runs/:id", () => import("../features/run/RunPage"), "RunPage"),
+  page("/runs/:id/workbench", () => import("../features/workbench/WorkbenchPage"), "WorkbenchPage"),
+  page("/compare", () => import("../features/compare/ComparePage"), "ComparePage"),
+  page("/experiments", () => import("../features/experiments/ExperimentsPage"), "ExperimentsPage"),
+  page("/experiments/new", () => import("../features/experiments/NewExperimentPage"), "NewExperimentPage"),
+  page("/experiments/:id", () => import("../features/experiments/ExperimentPage"), "ExperimentPage"),
+  { path: "*", Component: NotFound },
+];
+
+export const router = createBrowserRouter([
+  {
+    Component: Shell,
+    HydrateFallback: Waiting,
+    children: [{ ErrorBoundary: Crashed, children: pages }],
+  },
+]);

@@ -1,0 +1,48 @@
+import { Alert, Button, Group, Loader, Text } from "@mantine/core";
+import { IconAlertTriangle } from "@tabler/icons-react";
+import type { UseQueryResult } from "@tanstack/react-query";
+import type { ReactElement, ReactNode } from "react";
+
+interface LoadedProps<Data> {
+  query: UseQueryResult<Data>;
+  children: (data: Data) => ReactNode;
+}
+
+/** Draws a query's data, or its wait, or its error. Old data stays up if a refresh fails. */
+export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
+  if (query.data !== undefined) return children(query.data);
+  if (query.error) return <ErrorAlert error={query.error} onRetry={() => void query.refetch()} />;
+  return <Waiting />;
+}
+
+export function Waiting({ children = "Loading…" }: { children?: ReactNode }): ReactElement {
+  return (
+    <Group justify="center" gap="sm" py="xl" role="status">
+      <Loader size="sm" />
+      <Text c="dimmed" size="sm">
+        {children}
+      </Text>
+    </Group>
+  );
+}
+
+interface ErrorAlertProps {
+  error: Error | null;
+  onRetry?: () => void;
+}
+
+export function ErrorAlert({ error, onRetry }: ErrorAlertProps): ReactNode {
+  if (!error) return null;
+  return (
+    <Alert color="red" icon={<IconAlertTriangle size={18} />}>
+      <Group justify="space-between" gap="xs" style={{ overflowWrap: "anywhere" }}>
+        {error.message}
+        {onRetry && (
+          <Button size="compact-sm" variant="default" onClick={onRetry}>
+            Try again
+          </Button>
+        )}
+      </Group>
+    </Alert>
+  );
+}

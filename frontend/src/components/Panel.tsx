@@ -1,0 +1,29 @@
+import { Box, Group, Paper, Text, Title } from "@mantine/core";
+import type { ReactElement, ReactNode } from "react";
+
+interface PanelProps {
+  title: string;
+  description?: ReactNode;
+  actions?: ReactNode;
+  children: ReactNode;
+}
+
+/** A titled card: the unit that pages are made of. */
+export function Panel({ title, description, actions, children }: PanelProps): ReactElement {
+  return (
+    <Paper component="section" aria-label={title} withBorder p="md" miw={0}>
+      <Group justify="space-between" gap="xs" mb="sm">
+        <Box flex="1 1 auto" miw={0}>
+          <Title order={2}>{title}</Title>
+          {description && (
+            <Text c="dimmed" size="sm">
+              {description}
+            </Text>
+          )}
+        </Box>
+        {actions && <Group gap="xs">{actions}</Group>}
+      </Group>
+      {children}
+    </Paper>
+  );
+}

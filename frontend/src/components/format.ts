@@ -1,0 +1,43 @@
+/** Numbers and times as every page words them. */
+
+export function formatNumber(value: number, decimals = 0): string {
+  return value
+    .toLocaleString("en", {
+      minimumFractionDigits: decimals,
+      maximumFractionDigits: decimals,
+      signDisplay: "negative",
+    })
+    .replace("-", "−");
+}
+
+export function formatScore(score: number): string {
+  return formatNumber(score, 2);
+}
+
+/** A difference of scores, with its sign. */
+export function formatGain(gain: number): string {
+  return (gain >= 0.005 ? "+" : "") + formatScore(gain);
+}
+
+const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+
+export function formatCompact(value: number): string {
+  return compact.format(value).replace("-", "−");
+}
+
+export function formatSeconds(seconds: number): string {
+  if (seconds < 0.9995) return `${formatNumber(seconds * 1000, seconds < 0.01 ? 1 : 0)} ms`;
+  if (seconds < 59.95) return `${formatNumber(seconds, 1)} s`;
+  const whole = Math.round(seconds);
+  if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
+  return `${Math.floor(whole / 3600)} h ${Math.floor(whole / 60) % 60} min`;
+}
+
+export function formatTime(timestamp: string): string {
+  return new Date(timestamp).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+/** "1 arc", "2,000 rows". */
+export function plural(count: number, noun: string): string {
+  return `${formatNumber(count)} ${noun}${count === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,86 @@
+import { ActionIcon, Group, Select } from "@mantine/core";
+import {
+  IconFocus2,
+  IconMaximize,
+  IconSearch,
+  IconSitemap,
+  IconZoomIn,
+  IconZoomOut,
+  type Icon,
+} from "@tabler/icons-react";
+import type { ReactElement, ReactNode } from "react";
+
+import type { GraphView } from "./view";
+
+interface GraphToolbarProps {
+  view: GraphView;
+  variables: readonly string[];
+  selected: string | null;
+  onFind: (variable: string | null) => void;
+  focused: boolean;
+  onFocus: (focused: boolean) => void;
+  controls?: ReactNode;
+  save: ReactNode;
+}
+
+export function GraphToolbar(props: GraphToolbarProps): ReactElement {
+  const { view, variables, selected, onFind, focused, onFocus, controls, save } = props;
+  return (
+    <Group justify="space-between" gap={6} px="xs" pt="xs" pb={4}>
+      <Group gap={4} wrap="nowrap">
+        <Select
+          size="xs"
+          w={160}
+          aria-label="Find a variable"
+          placeholder="Find a variable"
+          leftSection={<IconSearch size={14} />}
+          data={variables}
+          value={selected}
+          onChange={onFind}
+          limit={50}
+          searchable
+          nothingFoundMessage="No such variable"
+        />
+        <Tool
+          icon={IconFocus2}
+          label="Focus on the selected variable's Markov blanket"
+          pressed={focused}
+          disabled={selected === null}
+          onClick={() => onFocus(!focused)}
+        />
+      </Group>
+      {controls}
+      <Group gap={0} wrap="nowrap">
+        <Tool icon={IconZoomIn} label="Zoom in" onClick={() => view.zoomBy(1.3)} />
+        <Tool icon={IconZoomOut} label="Zoom out" onClick={() => view.zoomBy(1 / 1.3)} />
+        <Tool icon={IconMaximize} label="Fit the whole graph" onClick={() => view.fit()} />
+        <Tool icon={IconSitemap} label="Lay out again" onClick={() => void view.layOut()} />
+        {save}
+      </Group>
+    </Group>
+  );
+}
+
+interface ToolProps {
+  icon: Icon;
+  label: string;
+  pressed?: boolean;
+  disabled?: boolean;
+  onClick: () => void;
+}
+
+function Tool({ icon: Picture, label, pressed, disabled, onClick }: ToolProps): ReactElement {
+  return (
+    <ActionIcon
+      variant={pressed ? "filled" : "subtle"}
+      color={pressed ? undefined : "gray"}
+      aria-label={label}
+      title={label}
+      aria-pressed={pressed}
+      disabled={disabled}
+      onClick={onClick}
+    >
+      <Picture size={17} />
+    </ActionIcon>
+  );
+}

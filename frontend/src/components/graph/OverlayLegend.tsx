@@ -1,0 +1,71 @@
+import { Button, Group, Text, Tooltip } from "@mantine/core";
+import type { ReactElement } from "react";
+
+import { usePalette } from "../palette";
+import { ARC_KINDS, type ArcKind, type GraphArc } from "./arcs";
+import { DASHES } from "./look";
+import { countKinds } from "./overlay";
+
+const MEANINGS: Record<ArcKind, string> = {
+  correct: "In both networks, in the same direction.",
+  reversed: "In both networks, in opposite directions. Drawn as this network has it.",
+  added: "In this network only.",
+  deleted: "In the reference only.",
+};
+
+interface OverlayLegendProps {
+  /** The whole overlay, hidden classes included. */
+  arcs: readonly GraphArc[];
+  referenceName: string;
+  hidden: readonly ArcKind[];
+  onHiddenChange: (hidden: ArcKind[]) => void;
+}
+
+export function OverlayLegend(props: OverlayLegendProps): ReactElement {
+  const { arcs, referenceName, hidden, onHiddenChange } = props;
+  const counts = countKinds(arcs);
+  return (
+    <Group gap={2} role="group" aria-label="Overlay legend">
+      {ARC_KINDS.map((kind) => {
+        const shown = !hidden.includes(kind);
+        return (
+          <Tooltip key={kind} label={`${MEANINGS[kind]} Click to ${shown ? "hide" : "show"}.`}>
+            <Button
+              size="compact-xs"
+              variant="subtle"
+              color="gray"
+              c={shown ? "var(--mantine-color-text)" : "dimmed"}
+              td={shown ? undefined : "line-through"}
+              aria-pressed={shown}
+              leftSection={<ArcSample kind={kind} />}
+              onClick={() =>
+                onHiddenChange(shown ? [...hidden, kind] : hidden.filter((other) => other !== kind))
+              }
+            >
+              {counts[kind]} {kind}
+            </Button>
+          </Tooltip>
+        );
+      })}
+      {counts.undecidable > 0 && (
+        <Tooltip label="Reversals marked ? are undirected in both networks' equivalence classes: the data cannot decide them.">
+          <Text size="xs" px={6}>
+            <b>?</b> {counts.undecidable} undecidable
+          </Text>
+        </Tooltip>
+      )}
+      <Text size="xs" c="dimmed" px={6} ml="auto" truncate maw={220} title={referenceName}>
+        Reference: {referenceName}
+      </Text>
+    </Group>
+  );
+}
+
+export function ArcSample({ kind }: { kind: ArcKind }): ReactElement {
+  const colour = usePalette()[kind];
+  return (
+    <svg width={24} height={8} aria-hidden style={{ flex: "none" }}>
+      <path d="M0 4H24" stroke={colour} strokeWidth={2} strokeDasharray={DASHES[kind].join(" ")} />
+    </svg>
+  );
+}

@@ -1,0 +1,64 @@
+export const ARC_KINDS = ["correct", "reversed", "added", "deleted"] as const;
+
+export type ArcKind = (typeof ARC_KINDS)[number];
+
+/** An arc, and how to draw it. */
+export interface GraphArc {
+  from: string;
+  to: string;
+  /** Its class in an overlay. */
+  kind?: ArcKind;
+  /** A reversal that both networks leave undirected in their equivalence class. */
+  undecidable?: boolean;
+  /** Drawn without an arrowhead. */
+  undirected?: boolean;
+  /** From 0 to 1, drawn as width. */
+  strength?: number;
+}
+
+/** Arcs as the API sends them: [parent, child]. */
+export function toArcs(pairs: readonly (readonly string[])[]): GraphArc[] {
+  return pairs.map(([from = "", to = ""]) => ({ from, to }));
+}
+
+export function arcKey(from: string, to: string): string {
+  return JSON.stringify([from, to]);
+}
+
+export function parentsOf(arcs: readonly GraphArc[]): Map<string, Set<string>> {
+  const parents = new Map<string, Set<string>>();
+  for (const { from, to } of arcs)
+    parents.set(to, (parents.get(to) ?? new Set<string>()).add(from));
+  return parents;
+}
+
+/** The variable, its parents, its children and their other parents. */
+export function markovBlanket(variable: string, arcs: readonly GraphArc[]): Set<string> {
+  const present = arcs.filter((arc) => arc.kind !== "deleted");
+  const children = present.filter((arc) => arc.from === variable).map((arc) => arc.to);
+  const heads = new Set([variable, ...children]);
+  return new Set([...heads, ...present.filter((arc) => heads.has(arc.to)).map((arc) => arc.from)]);
+}
+
+/** Each variable's longest distance from a root. Arcs that close a cycle are passed over. */
+export function depths(
+  variables: Iterable<string>,
+  arcs: readonly GraphArc[],
+): Map<string, number> {
+  const parents = parentsOf(arcs);
+  const depth = new Map<string, number>();
+  const entered = new Set<string>();
+  const stack = [...variables].reverse();
+  for (let top = stack.at(-1); top !== undefined; top = stack.at(-1)) {
+    const above = [...(parents.get(top) ?? [])];
+    if (entered.has(top)) {
+      stack.pop();
+      const deepest = Math.max(-1, ...above.map((parent) => depth.get(parent) ?? -1));
+      if (!depth.has(top)) depth.set(top, deepest + 1);
+    } else {
+      entered.add(top);
+      stack.push(...above.filter((parent) => !entered.has(parent)));
+    }
+  }
+  return depth;
+}

@@ -1,0 +1,111 @@
+import { MultiSelect, NumberInput, Select, SimpleGrid, Switch } from "@mantine/core";
+import { useState, type ReactElement } from "react";
+
+import { optionProblem, wordValue, type OptionField, type OptionValues } from "./fields";
+
+interface OptionFormProps {
+  /** From `optionFields`. */
+  fields: OptionField[];
+  values: OptionValues;
+  onChange: (values: OptionValues) => void;
+  /** The dataset's variables, for options that list them. */
+  variables?: readonly string[];
+}
+
+export function OptionForm({ fields, values, onChange, variables }: OptionFormProps): ReactElement {
+  function change(name: string, value: unknown): void {
+    const others = Object.entries(values).filter(([other]) => other !== name);
+    onChange(Object.fromEntries(value === undefined ? others : [...others, [name, value]]));
+  }
+  return (
+    <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }} spacing="lg" verticalSpacing="md">
+      {fields.map((field) => (
+        <OptionInput
+          key={field.name}
+          field={field}
+          value={values[field.name]}
+          onChange={(value) => change(field.name, value)}
+          variables={variables}
+        />
+      ))}
+    </SimpleGrid>
+  );
+}
+
+interface OptionInputProps {
+  field: OptionField;
+  /** Undefined stands for the default. */
+  value: unknown;
+  onChange: (value: unknown) => void;
+  variables?: readonly string[];
+}
+
+const HELP_BELOW: ("label" | "input" | "error" | "description")[] = [
+  "label",
+  "input",
+  "error",
+  "description",
+];
+
+export function OptionInput({ field, value, onChange, variables }: OptionInputProps): ReactElement {
+  // Kept as typed, since "0." and "-" are not numbers yet.
+  const [typed, setTyped] = useState("");
+  const wording = { label: field.title, description: field.help };
+  switch (field.kind) {
+    case "boolean":
+      return (
+        <Switch
+          {...wording}
+          mt="xs"
+          checked={Boolean(value ?? field.default)}
+          onChange={(event) => onChange(event.currentTarget.checked)}
+        />
+      );
+    case "choice":
+      return (
+        <Select
+          {...wording}
+          inputWrapperOrder={HELP_BELOW}
+          data={field.choices}
+          value={(value ?? field.default) as string | null}
+          onChange={(choice) => onChange(choice ?? undefined)}
+          allowDeselect={false}
+        />
+      );
+    case "names":
+      return (
+        <MultiSelect
+          {...wording}
+          inputWrapperOrder={HELP_BELOW}
+          style={{ gridColumn: "1 / -1" }}
+          data={variables}
+          value={(value ?? []) as string[]}
+          onChange={(names) => onChange(names.length ? names : undefined)}
+          placeholder={value ? undefined : "Pick the variables in order"}
+          limit={100}
+          searchable
+          hidePickedOptions
+        />
+      );
+    default:
+      return (
+        <NumberInput
+          {...wording}
+          inputWrapperOrder={HELP_BELOW}
+          value={parse(typed) === (value ?? undefined) ? typed : ((value ?? "") as number | "")}
+          onChange={(input) => {
+            setTyped(String(input));
+            onChange(parse(String(input)));
+          }}
+          placeholder={wordValue(field.default)}
+          error={optionProblem(field, value)}
+          hideControls
+        />
+      );
+  }
+}
+
+function parse(text: string): number | undefined {
+  const number = Number.parseFloat(text);
+  return Number.isNaN(number) ? undefined : number;
+}

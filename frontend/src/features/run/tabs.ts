@@ -1,0 +1,17 @@
+import type { Run } from "../../api/runs";
+import type { GraphArc } from "../../components/graph/arcs";
+
+/** Arcs that a tab puts on the graph in place of the run's own. */
+export interface Drawing {
+  title: string;
+  arcs: GraphArc[];
+}
+
+export interface RunTabProps {
+  run: Run;
+  /** The variable selected in the graph. */
+  selected: string | null;
+  onSelect: (variable: string | null) => void;
+  /** Null gives the graph back, as does leaving the tab. Its identity never changes. */
+  onDraw: (drawing: Drawing | null) => void;
+}
