@@ -1,0 +1,25 @@
+import { expect, test } from "vitest";
+
+import { formatGain, formatScore, formatSeconds, plural } from "./format";
+
+test("scores have a true minus, and zero has no sign", () => {
+  expect([-32_412.456, -0.001].map(formatScore)).toEqual(["−32,412.46", "0.00"]);
+  expect([3, -3, 0.001].map(formatGain)).toEqual(["+3.00", "−3.00", "0.00"]);
+});
+
+test("times move to the next unit as they round up to it", () => {
+  expect([0.0021, 0.9996, 59.96, 3599.7].map(formatSeconds)).toEqual([
+    "2.1 ms",
+    "1.0 s",
+    "1 min 0 s",
+    "1 h 0 min",
+  ]);
+});
+
+test("counts agree with their nouns", () => {
+  expect([0, 1, 2000].map((count) => plural(count, "arc"))).toEqual([
+    "0 arcs",
+    "1 arc",
+    "2,000 arcs",
+  ]);
+});
