@@ -1,0 +1,89 @@
+"""Planning exact inference: a tree of cliques, or none if it would cost too much."""
+
+import heapq
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations
+from math import inf, prod
+
+MAX_CELLS = 2**24
+MAX_OPERATIONS = 2**28
+
+
+@dataclass
+class Clique:
+    """`variables` are in elimination order: the first is summed out here, the rest passed on."""
+
+    variables: tuple[str, ...]
+    factors: list[str] = field(default_factory=list)
+    senders: list[str] = field(default_factory=list)
+
+
+def plan(scopes: Mapping[str, Sequence[str]], sizes: Mapping[str, int]) -> dict[str, Clique] | None:
+    """A clique per variable of `sizes`, in elimination order, for factors with these scopes."""
+    neighbourhoods = _eliminate(scopes, sizes)
+    if neighbourhoods is None:
+        return None
+    place = {name: number for number, name in enumerate(neighbourhoods)}
+    cliques = {
+        name: Clique((name, *sorted(others, key=place.__getitem__)))
+        for name, others in neighbourhoods.items()
+    }
+    for factor, scope in scopes.items():
+        if scope:
+            cliques[min(scope, key=place.__getitem__)].factors.append(factor)
+    for name, clique in cliques.items():
+        if len(clique.variables) > 1:
+            cliques[clique.variables[1]].senders.append(name)
+    operations = sum(
+        prod(sizes[name] for name in clique.variables)
+        * (len(clique.factors) + 2 * len(clique.senders))
+        for clique in cliques.values()
+    )
+    return cliques if operations <= MAX_OPERATIONS else None
+
+
+def _eliminate(
+    scopes: Mapping[str, Sequence[str]], sizes: Mapping[str, int]
+) -> dict[str, set[str]] | None:
+    """Greedy least fill-in; gives each variable's neighbours at the time it goes."""
+    neighbours: dict[str, set[str]] = {name: set() for name in sizes}
+    for scope in scopes.values():
+        for one, other in combinations(scope, 2):
+            neighbours[one].add(other)
+            neighbours[other].add(one)
+
+    def missing(name: str) -> list[tuple[str, str]]:
+        return [(a, b) for a, b in combinations(neighbours[name], 2) if b not in neighbours[a]]
+
+    def cost(name: str) -> tuple[float, float]:
+        if len(neighbours[name]) >= MAX_CELLS.bit_length():
+            return inf, inf
+        cells = sizes[name] * prod(sizes[other] for other in neighbours[name])
+        if cells > MAX_CELLS:
+            return inf, inf
+        return sum(sizes[a] * sizes[b] for a, b in missing(name)), cells
+
+    costs = {name: cost(name) for name in sizes}
+    queue = sorted((value, name) for name, value in costs.items())
+    eliminated: dict[str, set[str]] = {}
+    total = 0.0
+    while queue:
+        value, name = heapq.heappop(queue)
+        if name in eliminated or value != costs[name]:
+            continue
+        total += value[1]
+        if total > MAX_CELLS:
+            return None
+        changed = set(neighbours[name])
+        for one, other in missing(name):
+            changed |= neighbours[one] & neighbours[other]
+            neighbours[one].add(other)
+            neighbours[other].add(one)
+        eliminated[name] = neighbours.pop(name)
+        for other in eliminated[name]:
+            neighbours[other].remove(name)
+        for other in changed - {name}:
+            costs[other] = cost(other)
+            heapq.heappush(queue, (costs[other], other))
+    return eliminated

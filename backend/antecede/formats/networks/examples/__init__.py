@@ -1,0 +1,41 @@
+"""The built-in networks: pgmpy's copies (see LICENSE) of files from the bnlearn repository."""
+
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+from antecede.core.errors import InputError
+from antecede.core.network import Network
+from antecede.formats.networks.reading import read_network
+
+
+class Example(NamedTuple):
+    title: str
+    summary: str
+    credit: str
+
+
+EXAMPLES = {
+    "asia": Example(
+        "Asia", "Lung disease and a visit to Asia: 8 variables", "Lauritzen and Spiegelhalter, 1988"
+    ),
+    "sachs": Example("Sachs", "Protein signalling in cells: 11 variables", "Sachs et al., 2005"),
+    "child": Example(
+        "Child", "Heart disease in newborns: 20 variables", "Spiegelhalter and Cowell, 1992"
+    ),
+    "insurance": Example("Insurance", "Car insurance risk: 27 variables", "Binder et al., 1997"),
+    "alarm": Example(
+        "ALARM", "Monitoring patients in intensive care: 37 variables", "Beinlich et al., 1989"
+    ),
+    "hailfinder": Example(
+        "Hailfinder", "Forecasting summer hail: 56 variables", "Abramson et al., 1996"
+    ),
+}
+
+
+@cache
+def example_network(name: str) -> Network:
+    if name.lower() not in EXAMPLES:
+        raise InputError(f"There is no example '{name}'. The examples are {', '.join(EXAMPLES)}.")
+    file = files(__name__) / f"{name.lower()}.bif.gz"
+    return read_network(file.read_bytes(), file.name)

@@ -1,0 +1,71 @@
+"""Reading a network file in whichever format it has."""
+
+import gzip
+import re
+import zlib
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import PurePath
+from typing import NamedTuple
+
+from antecede.core.errors import InputError
+from antecede.core.network import Network
+from antecede.formats.networks import (
+    bif,
+    hugin,
+    json_graph,
+    model_string,
+    netica,
+    spreadsheet,
+    tetrad,
+    xdsl,
+    xmlbif,
+)
+from antecede.formats.text import decode
+
+MAX_FILE_BYTES = 20_000_000
+
+
+class Reader(NamedTuple):
+    read: Callable[[str], Network]
+    signature: str
+    suffixes: tuple[str, ...] = ()
+
+
+# The content decides, since `.bif` and `.xml` each stand for several formats. The suffix only
+# picks the reader whose message suits a file too damaged to recognise.
+READERS = (
+    Reader(xdsl.read, r"\A\s*+<[\s\S]*?(?<=<)smile\b", (".xdsl",)),
+    Reader(xmlbif.read, r"\A\s*+<[?!b]", (".xmlbif", ".bifxml", ".xml")),
+    Reader(json_graph.read, r"\A\s*+\{", (".json",)),
+    Reader(model_string.read, r"""\A\s*+["']?\[[^\]\n]*+\]\s*+("?\[|["']?\s*+\Z)"""),
+    Reader(tetrad.read, r"^[ \t]*+Graph Nodes:"),
+    Reader(netica.read, r"^[ \t]*+bnet\s++\w*+\s*+\{", (".dne", ".dnet")),
+    Reader(bif.read, r"^[ \t]*+(network|variable)\b[^{\n]*+\s*+\{", (".bif",)),
+    Reader(hugin.read, r"^[ \t]*+(net|(class|node)\s++\S++)\s*+\{", (".net", ".oobn")),
+)
+
+
+def read_network(data: bytes, name: str) -> Network:
+    """Raises InputError, and nothing else, for a file that cannot be read."""
+    try:
+        text = re.sub(r"\r+\n?", "\n", decode(_unzipped(data), name))
+        if not text.strip():
+            raise InputError("The file is empty.")
+        suffix = PurePath(name.lower().removesuffix(".gz")).suffix
+        readers = [one for one in READERS if re.search(one.signature, text, re.I | re.M)]
+        readers += [one for one in READERS if suffix in one.suffixes]
+        return readers[0].read(text) if readers else spreadsheet.read(text)
+    except InputError as error:
+        raise InputError(f"Cannot read the network '{name}'. {error}") from None
+
+
+def _unzipped(data: bytes) -> bytes:
+    if data.startswith(b"\x1f\x8b"):
+        try:
+            data = gzip.GzipFile(fileobj=BytesIO(data)).read(MAX_FILE_BYTES + 1)
+        except (OSError, EOFError, zlib.error):
+            raise InputError("Its gzip compression is damaged or cut off.") from None
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"It is larger than the limit of {MAX_FILE_BYTES // 10**6} MB.")
+    return data

@@ -1,0 +1,134 @@
+"""A structure as CSV: a list of arcs, or an adjacency matrix with a row per parent."""
+
+import csv
+import re
+from dataclasses import replace
+from io import StringIO
+
+from antecede.core.errors import InputError
+from antecede.core.network import Network
+from antecede.formats.networks.draft import Draft, excerpt, fault
+from antecede.formats.text import spreadsheet_safe
+
+Row = tuple[int, list[str]]
+
+_HEADINGS = (
+    *(("from", "to"), ("parent", "child"), ("source", "target"), ("cause", "effect")),
+    *(("tail", "head"), ("start", "end"), ("src", "dst"), ("node1", "node2")),
+    *(("variable 1", "variable 2"),),
+)
+
+
+def read(text: str) -> Network:
+    rows = _rows(text)
+    # A line or two of title may stand above the header.
+    for start, (_, cells) in enumerate(rows[:5]):
+        if columns := _arc_columns(cells):
+            return _arc_list(rows[start + 1 :], *columns)
+    rows = rows[next((start for start, row in enumerate(rows) if sum(map(bool, row[1])) > 1), 0) :]
+    if _is_matrix(rows):
+        return _matrix(rows)
+    if rows and len(rows[0][1]) == 2:
+        return _arc_list(rows, 0, 1)
+    raise InputError(
+        "This is not a network in a known format: BIF, XMLBIF, Hugin NET, GeNIe XDSL, Netica DNE, "
+        "a CSV of arcs (columns 'from' and 'to'), an adjacency matrix of 0 and 1, a bnlearn model "
+        "string, a Tetrad graph or Antecede's JSON."
+    )
+
+
+def _rows(text: str) -> list[Row]:
+    start = re.sub(r'"[^"]*"', "", text[:5000])
+    delimiter = max(",;\t|", key=start.count) if re.search(r"[,;\t|]", start) else " "
+    reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    try:
+        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
+    except csv.Error as error:
+        raise fault(reader.line_num, f"syntax error: {error}.") from None
+    rows = [row for row in rows if any(row[1]) and row[1][0].lower() != "sep="]
+    margin = min((next(n for n, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
+    return [(line, _trimmed(cells[margin:])) for line, cells in rows]
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    return cells[: max(place for place, cell in enumerate(cells) if cell) + 1]
+
+
+def _arc_columns(cells: list[str]) -> tuple[int, int] | None:
+    headings = [cell.lower() for cell in cells]
+    for parent, child in _HEADINGS if len(cells) <= 6 else ():
+        if parent in headings and child in headings:
+            return headings.index(parent), headings.index(child)
+    return None
+
+
+def _arc_list(rows: list[Row], parent: int, child: int) -> Network:
+    draft = Draft()
+    for line, cells in rows:
+        if len(cells) <= max(parent, child) or not (cells[parent] and cells[child]):
+            raise fault(line, "an arc needs both a parent and a child.")
+        arc = [_unguarded(cells[column]) for column in (parent, child)]
+        for name in arc:
+            if name not in draft.lines:
+                draft.declare(line, name)
+        draft.add_arc(line, *arc)
+    return replace(draft.finish() if rows else Network({}), arcs_only=True)
+
+
+def _entry(cell: str) -> bool | None:
+    """Whether a cell of a matrix marks an arc, or None if it is no entry at all."""
+    if re.fullmatch(r"(1([.,]0*)?|true)", cell, re.IGNORECASE):
+        return True
+    return False if re.fullmatch(r"(0([.,]0*)?|false|)", cell, re.IGNORECASE) else None
+
+
+def _is_matrix(rows: list[Row]) -> bool:
+    if len(rows) < 2:
+        return False
+    header, first = rows[0][1], rows[1][1]
+    if len(header) == 2 and len(first) == 2 and len(rows) != 3:
+        return False
+    entries = [_entry(cell) is not None for cell in first[1:]]
+    return not header[0] or (bool(entries) and sum(entries) * 2 >= len(entries) + (len(header) < 3))
+
+
+def _matrix(rows: list[Row]) -> Network:
+    (top, header), *body = rows
+    # R leaves out the corner cell; a matrix without row names has no corner.
+    cornered = not header[0] or len(header) == len(body) + 1
+    names = header[1:] if cornered else header
+    if len(body) != len(names):
+        raise fault(
+            top,
+            f"an adjacency matrix needs a row per column, and this has {len(body):,} rows and "
+            f"{len(names):,} columns. Is it a table of data instead of a network?",
+        )
+    labelled = cornered or any(len(cells) > len(names) for _, cells in body)
+    draft = Draft()
+    for name in names:
+        draft.declare(top, name)
+    seen = set()
+    for name, (line, cells) in zip(names, body, strict=True):
+        parent, entries = (cells[0], cells[1:]) if labelled else (name, cells)
+        draft.check_declared(line, [parent])
+        if parent in seen or len(entries) > len(names):
+            raise fault(line, f"the row of '{parent}' comes twice, or has too many cells.")
+        seen.add(parent)
+        for child, cell in zip(names, entries, strict=False):
+            marked = cell != "0" and _entry(cell)
+            if marked is None:
+                raise fault(line, f"an adjacency matrix holds 0 and 1, not {excerpt(cell)}.")
+            if marked:
+                draft.add_arc(line, parent, child)
+    return draft.finish()
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if spreadsheet_safe(cell[1:]) == cell else cell
+
+
+def write(network: Network) -> str:
+    text = StringIO()
+    arcs = [map(spreadsheet_safe, arc) for arc in network.arcs]
+    csv.writer(text, lineterminator="\n").writerows([("from", "to"), *arcs])
+    return text.getvalue()

@@ -1,0 +1,31 @@
+"""A network as plain JSON values, for the database."""
+
+from typing import Any
+
+import numpy as np
+
+from antecede.core.network import Network
+
+
+def network_to_json(network: Network) -> dict[str, Any]:
+    """Variables form a list, because a database need not keep the order of an object's keys."""
+    variables: list[dict[str, Any]] = []
+    for name, parents in network.parents.items():
+        variables.append({"name": name, "parents": list(parents)})
+        if name in network.states:
+            variables[-1]["states"] = list(network.states[name])
+        if name in network.probabilities:
+            variables[-1]["probabilities"] = network.probabilities[name].tolist()
+    return {"variables": variables, "arcs_only": network.arcs_only}
+
+
+def network_from_json(stored: dict[str, Any]) -> Network:
+    network = Network({}, arcs_only=stored["arcs_only"])
+    for variable in stored["variables"]:
+        name = variable["name"]
+        network.parents[name] = tuple(variable["parents"])
+        if "states" in variable:
+            network.states[name] = tuple(variable["states"])
+        if "probabilities" in variable:
+            network.probabilities[name] = np.array(variable["probabilities"], np.float64)
+    return network

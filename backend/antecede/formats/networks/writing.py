@@ -1,0 +1,74 @@
+"""The formats that a network can be written in."""
+
+from collections.abc import Callable, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from antecede.core.errors import InputError
+from antecede.core.inference import fit
+from antecede.core.network import Arc, Network
+from antecede.core.table import Table
+from antecede.formats.networks import (
+    bif,
+    dot,
+    graphml,
+    hugin,
+    json_graph,
+    model_string,
+    spreadsheet,
+    xdsl,
+    xmlbif,
+)
+
+
+class Format(NamedTuple):
+    title: str
+    suffix: str
+    media_type: str
+    has_tables: bool
+    write: Callable[[Network], str]
+
+
+FORMATS = {
+    "bif": Format("BIF", ".bif", "text/plain", True, bif.write),
+    "xmlbif": Format("XMLBIF", ".xmlbif", "application/xml", True, xmlbif.write),
+    "net": Format("Hugin NET", ".net", "text/plain", True, hugin.write),
+    "xdsl": Format("GeNIe XDSL", ".xdsl", "application/xml", True, xdsl.write),
+    "dot": Format("Graphviz DOT", ".dot", "text/vnd.graphviz", False, dot.write),
+    "graphml": Format("GraphML", ".graphml", "application/xml", False, graphml.write),
+    "csv": Format("CSV of arcs", ".csv", "text/csv", False, spreadsheet.write),
+    "json": Format("JSON", ".json", "application/json", False, json_graph.write),
+    "modelstring": Format("bnlearn model string", ".txt", "text/plain", False, model_string.write),
+}
+_OTHER_SUFFIXES = {".bifxml": "xmlbif", ".xml": "xmlbif", ".gv": "dot"}
+
+
+def format_of(filename: str) -> str:
+    suffix = PurePath(filename).suffix.lower()
+    for name, entry in FORMATS.items():
+        if name == _OTHER_SUFFIXES.get(suffix) or suffix in (entry.suffix, f".{name}"):
+            return name
+    endings = ", ".join(entry.suffix for entry in FORMATS.values())
+    raise InputError(f"The name '{filename}' tells no network format. End it in one of {endings}.")
+
+
+def _format(name: str) -> Format:
+    if name not in FORMATS:
+        raise InputError(f"There is no format '{name}'. The formats are {', '.join(FORMATS)}.")
+    return FORMATS[name]
+
+
+def write_network(network: Network, format_name: str) -> bytes:
+    entry = _format(format_name)
+    if entry.has_tables and not network.has_tables:
+        raise InputError(f"{entry.title} needs probability tables, and this network has only arcs.")
+    return entry.write(network).encode()
+
+
+def export(table: Table, arcs: Sequence[Arc], format_name: str) -> bytes:
+    """A learned network, with tables fitted to `table` if the format has any."""
+    if _format(format_name).has_tables:
+        return write_network(fit(table, arcs).with_full_tables(), format_name)
+    parents = Network.from_arcs(table.variables, arcs).parents
+    states = dict(zip(table.variables, table.states, strict=True))
+    return write_network(Network(parents, states), format_name)
