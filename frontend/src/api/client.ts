@@ -16,6 +16,10 @@ export class ApiError extends Error {
   }
 }
 
+export function isGone(error: Error | null): boolean {
+  return error instanceof ApiError && error.status === 404;
+}
+
 function sentence(status: number, body: unknown): string {
   if (body && typeof body === "object" && "detail" in body && typeof body.detail === "string") {
     return body.detail;

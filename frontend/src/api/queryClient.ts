@@ -1,5 +1,5 @@
 import { notifications } from "@mantine/notifications";
-import { MutationCache, QueryClient } from "@tanstack/react-query";
+import { MutationCache, QueryCache, QueryClient } from "@tanstack/react-query";
 
 import { ApiError } from "./client";
 
@@ -7,10 +7,19 @@ function mayPass(error: Error): boolean {
   return error instanceof ApiError && (error.status === 0 || error.status >= 500);
 }
 
-export const queryClient = new QueryClient({
+/** A session can end at any time; asking after it again brings up the sign-in page. */
+function noticeSignOut(error: Error): void {
+  if (error instanceof ApiError && error.status === 401) {
+    void queryClient.invalidateQueries({ queryKey: ["session"] });
+  }
+}
+
+export const queryClient: QueryClient = new QueryClient({
+  queryCache: new QueryCache({ onError: noticeSignOut }),
   // A failed change is announced, unless its form shows the error: `meta: { inline: true }`.
   mutationCache: new MutationCache({
     onError(error, _variables, _result, mutation) {
+      noticeSignOut(error);
       if (mutation.meta?.inline) return;
       notifications.show({ color: "red", message: error.message, autoClose: 12_000 });
     },

@@ -1,4 +1,84 @@
-import type { Schemas } from "./client";
+import {
+  useMutation,
+  useQuery,
+  useQueryClient,
+  type UseMutationResult,
+  type UseQueryOptions,
+  type UseQueryResult,
+} from "@tanstack/react-query";
+import { useNavigate } from "react-router";
+
+import { api, isGone, unwrap, type Schemas } from "./client";
 
 export type Run = Schemas["RunDetail"];
-export type Status = "queued" | "running" | "finished" | "stopped" | "failed";
+export type RunSummary = Schemas["RunSummary"];
+export type RunRequest = Schemas["NewRun"];
+export type Snapshot = Schemas["Snapshot"];
+export type Status = Run["status"];
+export type Algorithm = Schemas["AlgorithmDescription"];
+export type Metric = Schemas["MetricDescription"];
+
+export function isLive({ status }: { status: Status | "deleted" }): boolean {
+  return status === "queued" || status === "running";
+}
+
+/** For `useQueries`; a single run is simpler with `useRun`. */
+export function runQuery(id: string): UseQueryOptions<Run> {
+  return {
+    queryKey: ["runs", id],
+    queryFn: () => unwrap(api.GET("/api/runs/{run_id}", { params: { path: { run_id: id } } })),
+    refetchInterval: ({ state }) => (state.data && isLive(state.data) && !isGone(state.error) ? 1000 : false),
+  };
+}
+
+export function useRun(id: string): UseQueryResult<Run> {
+  return useQuery(runQuery(id));
+}
+
+/** Starts a run and opens its page. With `inline`, the caller shows a refusal. */
+export function useStartRun(inline = false): UseMutationResult<Run, Error, RunRequest> {
+  const client = useQueryClient();
+  const navigate = useNavigate();
+  return useMutation({
+    meta: { inline },
+    mutationFn: (body) => unwrap(api.POST("/api/runs", { body })),
+    async onSuccess(run) {
+      client.setQueryData(["runs", run.id], run);
+      await navigate(`/runs/${run.id}`);
+    },
+  });
+}
+
+export function useStopRun(): UseMutationResult<unknown, Error, string> {
+  const client = useQueryClient();
+  return useMutation({
+    mutationFn: (id) => unwrap(api.POST("/api/runs/{run_id}/stop", { params: { path: { run_id: id } } })),
+    onSuccess: () => client.invalidateQueries({ queryKey: ["runs"] }),
+  });
+}
+
+export function useAlgorithms(): UseQueryResult<Algorithm[]> {
+  return useQuery({
+    queryKey: ["algorithms"],
+    queryFn: async () => (await unwrap(api.GET("/api/algorithms"))).items,
+    staleTime: Infinity,
+  });
+}
+
+export function useMetrics(): UseQueryResult<Metric[]> {
+  return useQuery({
+    queryKey: ["metrics"],
+    queryFn: async () => (await unwrap(api.GET("/api/metrics"))).items,
+    staleTime: Infinity,
+  });
+}
+
+/** The title of an algorithm or a metric, or its name until the list has loaded. */
+export function titleOf(list: { name: string; title: string }[] | undefined, name: string): string {
+  return list?.find((each) => each.name === name)?.title ?? name;
+}
+
+/** The name that the user gave the run, or else what it is. */
+export function runTitle(run: RunSummary, algorithms?: Algorithm[]): string {
+  return run.name || `${titleOf(algorithms, run.algorithm)} on ${run.dataset_name}`;
+}

@@ -1,6 +1,7 @@
 import {
   ActionIcon,
   Box,
+  Group,
   Progress,
   useComputedColorScheme,
   useMantineColorScheme,
@@ -10,7 +11,9 @@ import { IconMoon, IconSun } from "@tabler/icons-react";
 import type { ReactElement } from "react";
 import { Link, NavLink, Outlet, ScrollRestoration, useNavigation } from "react-router";
 
+import { SessionGate, SignOut } from "../features/sign-in/SessionGate";
 import logo from "./logo.svg";
+import { ServerBanner } from "./ServerBanner";
 import classes from "./Shell.module.css";
 
 export function Shell(): ReactElement {
@@ -32,7 +35,10 @@ export function Shell(): ReactElement {
             <NavLink to="/runs">Runs</NavLink>
             <NavLink to="/experiments">Experiments</NavLink>
           </nav>
-          <ThemeSwitch />
+          <Group gap="xs" wrap="nowrap">
+            <SignOut />
+            <ThemeSwitch />
+          </Group>
         </div>
         {loading && (
           <Progress
@@ -45,7 +51,10 @@ export function Shell(): ReactElement {
         )}
       </header>
       <main className={classes.main}>
-        <Outlet />
+        <ServerBanner />
+        <SessionGate>
+          <Outlet />
+        </SessionGate>
       </main>
       <ScrollRestoration />
     </ModalsProvider>

@@ -2,6 +2,10 @@ import { Alert, Button, Group, Loader, Text } from "@mantine/core";
 import { IconAlertTriangle } from "@tabler/icons-react";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactElement, ReactNode } from "react";
+import { Link } from "react-router";
+
+import { isGone } from "../api/client";
+import { EmptyState } from "./EmptyState";
 
 interface LoadedProps<Data> {
   query: UseQueryResult<Data>;
@@ -10,6 +14,18 @@ interface LoadedProps<Data> {
 
 /** Draws a query's data, or its wait, or its error. Old data stays up if a refresh fails. */
 export function Loaded<Data>({ query, children }: LoadedProps<Data>): ReactNode {
+  if (isGone(query.error)) {
+    const home = (
+      <Button component={Link} to="/" variant="default">
+        Go to Home
+      </Button>
+    );
+    return (
+      <EmptyState title="Not found" action={home}>
+        {query.error?.message}
+      </EmptyState>
+    );
+  }
   if (query.data !== undefined) return children(query.data);
   if (query.error) return <ErrorAlert error={query.error} onRetry={() => void query.refetch()} />;
   return <Waiting />;

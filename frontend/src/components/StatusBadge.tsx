@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 
 import type { Status } from "../api/runs";
 
-const LOOKS: Record<Status, { label: string; color: string }> = {
+export const STATUSES: Record<Status, { label: string; color: string }> = {
   queued: { label: "Queued", color: "gray" },
   running: { label: "Running", color: "brand" },
   finished: { label: "Finished", color: "teal" },
@@ -12,7 +12,7 @@ const LOOKS: Record<Status, { label: string; color: string }> = {
 };
 
 export function StatusBadge({ status }: { status: Status }): ReactElement {
-  const { label, color } = LOOKS[status];
+  const { label, color } = STATUSES[status];
   return (
     <Badge
       color={color}

@@ -54,7 +54,7 @@ export function Chart(props: ChartProps): ReactElement {
 
   useEffect(() => {
     const range = zoom ?? { start: 0, end: 100 };
-    const dataZoom = [{ type: "inside", filterMode: "none", ...range }];
+    const dataZoom = [{ type: "inside", ...range }];
     chart.current?.setOption(zoomable ? { ...option, dataZoom } : option, {
       replaceMerge: REPLACED,
     });

@@ -1,0 +1,142 @@
+import { Button, Group, NativeSelect, Pagination, Stack, Text, TextInput } from "@mantine/core";
+import { useDebouncedCallback } from "@mantine/hooks";
+import { IconSearch } from "@tabler/icons-react";
+import { useState, type ReactElement } from "react";
+import { useNavigate, useSearchParams } from "react-router";
+
+import { useAlgorithms } from "../../api/runs";
+import { EmptyState } from "../../components/EmptyState";
+import { plural } from "../../components/format";
+import { Loaded } from "../../components/Loaded";
+import { STATUSES } from "../../components/StatusBadge";
+import { useUrlChange, useUrlChoice } from "../../components/useUrlState";
+import { useDeleteRuns } from "./changes";
+import { comparable, useRunList, type RunFilter, type SortKey } from "./list";
+import { RunRows } from "./RunRows";
+
+const PAGE_SIZE = 25;
+const MOST_COMPARED = 8;
+const SORT_KEYS: [SortKey, ...SortKey[]] = ["created_at", "name", "algorithm", "status", "score", "arc_count", "seconds"];
+const WORDS: SortKey[] = ["name", "algorithm", "status"];
+
+/** All runs, or one dataset's, to sort, filter, name, delete and compare. */
+export function RunsTable({ datasetId }: { datasetId?: string }): ReactElement {
+  const [parameters] = useSearchParams();
+  const changeUrl = useUrlChange();
+  const navigate = useNavigate();
+  const algorithms = useAlgorithms().data ?? [];
+  const [sort] = useUrlChoice("sort", SORT_KEYS);
+  const [order] = useUrlChoice("order", ["desc", "asc"]);
+  const [status] = useUrlChoice("status", ["", ...Object.keys(STATUSES)]);
+  const [q, algorithm] = [parameters.get("q") ?? "", parameters.get("algorithm") ?? ""];
+  const page = Math.max(1, Number.parseInt(parameters.get("page") ?? "") || 1);
+  const [chosen, setChosen] = useState<string[]>([]);
+  const list = useRunList({
+    dataset_id: datasetId,
+    status: (status || undefined) as RunFilter["status"],
+    algorithm: algorithm || undefined,
+    q: q || undefined,
+    sort,
+    order,
+    limit: PAGE_SIZE,
+    offset: (page - 1) * PAGE_SIZE,
+  });
+  const remove = useDeleteRuns(() => {
+    setChosen([]);
+    changeUrl({ page: null });
+  });
+
+  function filter(name: string, value: string): void {
+    setChosen([]);
+    changeUrl({ [name]: value || null, page: null });
+  }
+  const search = useDebouncedCallback((text: string) => filter("q", text), 250);
+
+  function sortBy(key: SortKey): void {
+    const ascending = key === sort ? order === "desc" : WORDS.includes(key);
+    changeUrl({ sort: key, order: ascending ? "asc" : null, page: null });
+  }
+
+  if (list.data?.total === 0 && !list.isPlaceholderData && !(q || status || algorithm)) {
+    return (
+      <EmptyState title="No runs yet">
+        {datasetId ? "Press" : "Open a dataset or an example from Home, and press"} “Learn network”.
+      </EmptyState>
+    );
+  }
+  return (
+    <Stack gap="sm">
+      <Group justify="space-between" gap="xs">
+        <Group gap="xs">
+          <TextInput
+            size="xs"
+            type="search"
+            aria-label="Search runs"
+            placeholder="Search by name or dataset"
+            leftSection={<IconSearch size={14} />}
+            w={220}
+            defaultValue={q}
+            onChange={(event) => search(event.currentTarget.value)}
+          />
+          <NativeSelect
+            size="xs"
+            aria-label="Filter by algorithm"
+            value={algorithm}
+            onChange={(event) => filter("algorithm", event.currentTarget.value)}
+            data={[{ value: "", label: "Any algorithm" }, ...algorithms.map(({ name, title }) => ({ value: name, label: title }))]}
+          />
+          <NativeSelect
+            size="xs"
+            aria-label="Filter by status"
+            value={status}
+            onChange={(event) => filter("status", event.currentTarget.value)}
+            data={[{ value: "", label: "Any status" }, ...Object.entries(STATUSES).map(([value, { label }]) => ({ value, label }))]}
+          />
+        </Group>
+        <Group gap="xs">
+          <Text size="xs" c="dimmed">
+            {chosen.length > 0 && `${chosen.length} selected. `}
+            {(chosen.length < 2 || chosen.length > MOST_COMPARED) && `Select 2 to ${MOST_COMPARED} to compare.`}
+          </Text>
+          <Button
+            size="xs"
+            variant="light"
+            disabled={chosen.length < 2 || chosen.length > MOST_COMPARED}
+            onClick={() => void navigate(`/compare?runs=${chosen.join()}`)}
+          >
+            Compare
+          </Button>
+          <Button size="xs" variant="default" disabled={chosen.length === 0} onClick={() => remove(chosen, plural(chosen.length, "run"))}>
+            Delete
+          </Button>
+        </Group>
+      </Group>
+      <Loaded query={list}>
+        {({ items, total }) => (
+          <>
+            {items.length === 0 ? (
+              <EmptyState title="No run matches">Change the search or the filters.</EmptyState>
+            ) : (
+              <RunRows runs={items} sort={sort} descending={order === "desc"} onSort={sortBy} chosen={chosen} onChoose={setChosen} />
+            )}
+            <Group justify="space-between">
+              <Text size="xs" c="dimmed">
+                {plural(total, "run")}.{" "}
+                {!comparable(items) && "They differ in prepared data or metric, so their scores cannot all be compared."}
+              </Text>
+              {(total > PAGE_SIZE || page > 1) && (
+                <Pagination
+                  size="sm"
+                  withControls={false}
+                  total={Math.ceil(total / PAGE_SIZE)}
+                  value={page}
+                  onChange={(next) => changeUrl({ page: String(next) })}
+                />
+              )}
+            </Group>
+          </>
+        )}
+      </Loaded>
+    </Stack>
+  );
+}

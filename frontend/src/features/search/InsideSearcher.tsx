@@ -1,0 +1,103 @@
+import { Text, Title } from "@mantine/core";
+import { useMemo, type ReactElement, type ReactNode } from "react";
+
+import type { Snapshot } from "../../api/runs";
+import { Chart } from "../../components/chart/Chart";
+import { formatNumber } from "../../components/format";
+import { usePalette } from "../../components/palette";
+import { heatMapOption, temperatureOption, type HeatMap } from "./insides";
+
+const ROW_HEIGHT = 10.5;
+
+const HEAT_MAPS: Record<HeatMap["kind"], { title: string; help: string; margin: number }> = {
+  population: {
+    title: "Population",
+    help: "How many of the population's orderings have each variable at each position. It starts as noise. As the members come to agree, a diagonal forms: rows are in the run's best ordering.",
+    margin: 80,
+  },
+  pheromone: {
+    title: "Pheromone",
+    help: "How strongly an ant at a row's variable is drawn to put a column's variable next. The best tour lays pheromone and each visit wears some off. The run's best ordering lies just above the diagonal.",
+    margin: 130,
+  },
+};
+
+interface InsideSearcherProps {
+  variables: readonly string[];
+  snapshots: readonly Snapshot[];
+  /** The place in `snapshots` that is being shown. */
+  step: number;
+}
+
+/** The searcher's own state: a population, a pheromone matrix or a temperature. */
+export function InsideSearcher({ variables, snapshots, step }: InsideSearcherProps): ReactNode {
+  const [shown, latest] = [snapshots[step], snapshots.at(-1)];
+  if (!shown || !latest) return null;
+  const mapped =
+    snapshots.findLast((each, place) => place <= step && each.heat_map) ??
+    snapshots.find((each) => each.heat_map);
+  if (mapped?.heat_map) {
+    const { heat_map: heatMap, evaluations } = mapped;
+    return <HeatMapView {...{ heatMap, evaluations, variables }} order={latest.ordering} />;
+  }
+  if (snapshots.some((each) => each.temperature)) return <Temperature {...{ snapshots, shown }} />;
+  return (
+    snapshots.some((each) => each.mean != null) && (
+      <Text size="sm" c="dimmed">
+        This run kept no heat map. Maps are kept for single runs of up to 80 variables.
+      </Text>
+    )
+  );
+}
+
+interface HeatMapViewProps {
+  heatMap: HeatMap;
+  evaluations: number;
+  order: readonly number[];
+  variables: readonly string[];
+}
+
+function HeatMapView({ heatMap, evaluations, order, variables }: HeatMapViewProps): ReactElement {
+  const palette = usePalette();
+  const option = useMemo(
+    () => heatMapOption(heatMap, order, variables, palette),
+    [heatMap, order, variables, palette],
+  );
+  const { title, help, margin } = HEAT_MAPS[heatMap.kind];
+  return (
+    <Section title={title} help={help}>
+      <Chart
+        option={option}
+        label={`${title} heat map after ${formatNumber(evaluations)} evaluations`}
+        fileName={heatMap.kind}
+        height={Math.max(160, variables.length * ROW_HEIGHT) + margin}
+      />
+    </Section>
+  );
+}
+
+function Temperature(props: { snapshots: readonly Snapshot[]; shown: Snapshot }): ReactElement {
+  const { snapshots, shown } = props;
+  const palette = usePalette();
+  const option = useMemo(() => temperatureOption(snapshots, shown, palette), [snapshots, shown, palette]);
+  return (
+    <Section
+      title={shown.temperature ? `Temperature: ${formatNumber(shown.temperature, 2)}` : "Temperature"}
+      help="While it is hot, the search accepts moves that lose about that much score, and so can leave a poor peak. It cools to settle, then heats up to try again."
+    >
+      <Chart option={option} label="Temperature against evaluations" fileName="temperature" height={160} />
+    </Section>
+  );
+}
+
+function Section(props: { title: string; help: string; children: ReactNode }): ReactElement {
+  return (
+    <div>
+      <Title order={3}>{props.title}</Title>
+      {props.children}
+      <Text size="xs" c="dimmed" mt={4}>
+        {props.help}
+      </Text>
+    </div>
+  );
+}

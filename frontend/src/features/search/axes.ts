@@ -1,0 +1,26 @@
+import { formatCompact } from "../../components/format";
+
+/** What a search's progress can be drawn against. Each is a field of a snapshot. */
+export const X_AXES = {
+  evaluations: "Evaluations",
+  factor_evaluations: "Factor evaluations",
+  seconds: "Seconds",
+} as const;
+
+export type XAxis = keyof typeof X_AXES;
+
+export const X_AXIS_NAMES = Object.keys(X_AXES) as [XAxis, ...XAxis[]];
+
+export function xAxisOption(axis: XAxis): object {
+  return {
+    type: "value",
+    name: X_AXES[axis],
+    nameLocation: "middle",
+    nameGap: 22,
+    max: "dataMax",
+    splitNumber: 4,
+    splitLine: { show: false },
+    axisLine: { onZero: false },
+    axisLabel: { formatter: formatCompact, showMaxLabel: false },
+  };
+}

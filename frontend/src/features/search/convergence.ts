@@ -1,0 +1,145 @@
+import type { LineSeriesOption } from "echarts";
+
+import type { Snapshot } from "../../api/runs";
+import type { ChartOption } from "../../components/chart/Chart";
+import { formatCompact, formatNumber, formatScore, formatSeconds } from "../../components/format";
+import type { Palette } from "../../components/palette";
+import { xAxisOption, type XAxis } from "./axes";
+import { curves, gapTo, plotted, SMALLEST_GAP, type Curve, type CurveName } from "./curves";
+import { PHASES, turns } from "./phases";
+
+const MOST_TURNS = 24;
+const MOST_LABELLED_TURNS = 3;
+const COLOURS: Record<CurveName, number> = {
+  "Best network": 0,
+  Mean: 4,
+  Current: 4,
+  "Best chain": 1,
+  "Mean chain": 3,
+};
+
+export interface Convergence {
+  snapshots: readonly Snapshot[];
+  axis: XAxis;
+  /** Draw the distance to the best score, on a logarithmic axis. */
+  gap: boolean;
+  referenceScore: number | null;
+  /** Where a replay stands. */
+  cursor: Snapshot | null;
+}
+
+export function convergenceOption(convergence: Convergence, palette: Palette): ChartOption {
+  const { axis, gap, referenceScore } = convergence;
+  const snapshots = plotted(convergence.snapshots);
+  const lines = curves(snapshots);
+  const best = Math.max(snapshots.at(-1)?.score ?? -Infinity, referenceScore ?? -Infinity);
+  const height = (score: number): number => (gap ? gapTo(best, score) : score);
+  const points = (values: (number | null)[]): (number | null)[][] =>
+    snapshots.map((snapshot, place) => [snapshot[axis], values[place] ?? null]);
+
+  const series = lines.flatMap((curve): LineSeriesOption[] => {
+    const leading = curve.name.startsWith("Best");
+    const shared = { type: "line", name: curve.name, color: palette.series[COLOURS[curve.name]], silent: true } as const;
+    const line: LineSeriesOption = {
+      ...shared,
+      data: points(curve.values.map((value) => (value === null ? null : height(value)))),
+      step: leading && "end",
+      showSymbol: curve.values.filter((value) => value !== null).length < 12,
+      symbol: "circle",
+      lineStyle: { width: leading ? 2.2 : 1.2 },
+      z: leading ? 4 : 3,
+    };
+    if (!curve.spreads) return [line];
+    const { floor, thickness } = band(curve, height);
+    const edge = { ...shared, stack: curve.name, stackStrategy: "all", symbol: "none", lineStyle: { opacity: 0 } } as const;
+    return [
+      line,
+      { ...edge, data: points(floor) },
+      { ...edge, data: points(thickness), areaStyle: { opacity: 0.18 } },
+    ];
+  });
+  if (referenceScore !== null) {
+    series.push({
+      type: "line",
+      name: "Reference",
+      color: palette.series[2],
+      symbol: "none",
+      silent: true,
+      lineStyle: { type: "dashed", width: 1.5 },
+      data: [[0, height(referenceScore)], ...points(snapshots.map(() => height(referenceScore)))],
+    });
+  }
+  series.push({ type: "line", data: [], markLine: marks(convergence, palette) });
+
+  return {
+    grid: { left: 4, right: 12, top: 30, bottom: 22, outerBoundsMode: "same", outerBoundsContain: "axisLabel" },
+    legend: {
+      type: "scroll",
+      top: 0,
+      left: 0,
+      right: 52,
+      itemStyle: { opacity: 0 },
+      formatter: (name) => (name.startsWith("Mean") ? `${name} ± SD` : name),
+    },
+    tooltip: {
+      trigger: "axis",
+      formatter(hovered) {
+        const [x] = ([hovered].flat()[0]?.value ?? []) as number[];
+        return describe(snapshots, snapshots.findLastIndex((each) => each[axis] === x), lines);
+      },
+    },
+    xAxis: xAxisOption(axis),
+    yAxis: gap
+      ? { type: "log", axisLabel: { formatter: (value: number) => (value <= SMALLEST_GAP ? `≤ ${value}` : formatCompact(value)) } }
+      : { type: "value", scale: true, splitNumber: 4, axisLabel: { formatter: (value: number) => formatNumber(value, Number.isInteger(value) ? 0 : 2) } },
+    series,
+  };
+}
+
+/** ECharts draws a band as an unseen line with its thickness stacked on top. */
+function band(
+  { values, spreads }: Curve,
+  height: (score: number) => number,
+): Record<"floor" | "thickness", (number | null)[]> {
+  const edges = values.map((mean, place) => {
+    const spread = spreads?.[place] ?? 0;
+    return mean === null ? null : [height(mean - spread), height(mean + spread)];
+  });
+  return {
+    floor: edges.map((pair) => pair && Math.min(...pair)),
+    thickness: edges.map((pair) => pair && Math.max(...pair) - Math.min(...pair) + 1e-9),
+  };
+}
+
+function marks({ snapshots, axis, cursor }: Convergence, palette: Palette): LineSeriesOption["markLine"] {
+  const all = turns(snapshots);
+  const lines = (all.length <= MOST_TURNS ? all : []).map(({ snapshot, label }) => ({
+    xAxis: snapshot[axis],
+    lineStyle: { color: palette.muted, type: "dotted" as const },
+    label: { show: all.length <= MOST_LABELLED_TURNS, formatter: label },
+  }));
+  const replay = cursor && {
+    xAxis: cursor[axis],
+    lineStyle: { color: palette.text, type: "solid" as const },
+    label: { show: false },
+  };
+  return {
+    silent: true,
+    symbol: "none",
+    precision: 6,
+    label: { position: "insideStartTop", color: palette.muted, fontSize: 11 },
+    data: replay ? [...lines, replay] : lines,
+  };
+}
+
+function describe(snapshots: readonly Snapshot[], place: number, lines: Curve[]): string {
+  const snapshot = snapshots[place];
+  if (!snapshot) return "";
+  const values = lines.flatMap(({ name, values, spreads }) => {
+    const [value, spread] = [values[place], spreads?.[place]];
+    if (value == null) return [];
+    return `${name}: ${formatScore(value)}${spread == null ? "" : ` ± ${formatScore(spread)}`}`;
+  });
+  const when = `${formatNumber(snapshot.evaluations)} evaluations, ${formatSeconds(snapshot.seconds)}`;
+  return [`${PHASES[snapshot.phase]}: ${when}`, ...values].join("\n");
+}

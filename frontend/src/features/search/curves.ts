@@ -1,0 +1,40 @@
+import type { Snapshot } from "../../api/runs";
+
+export type CurveName = "Best network" | "Best chain" | "Current" | "Mean" | "Mean chain";
+
+export interface Curve {
+  name: CurveName;
+  /** A value per snapshot; null leaves a gap. */
+  values: (number | null)[];
+  spreads?: (number | null)[];
+}
+
+/** The empty network is far below all the rest and would flatten the plot. */
+export function plotted(snapshots: readonly Snapshot[]): readonly Snapshot[] {
+  const searching = snapshots.filter(({ phase }) => phase !== "start");
+  return searching.length ? searching : snapshots;
+}
+
+/** A chain's score and a network's are different things, so each has lines of its own. */
+export function curves(snapshots: readonly Snapshot[]): Curve[] {
+  const chains = (field: "fitness" | "mean" | "spread", wanted: boolean): (number | null)[] =>
+    snapshots.map((each) => ((each.phase === "chain") === wanted ? (each[field] ?? null) : null));
+  const fromChains = ({ phase, found_in }: Snapshot): boolean =>
+    phase === "chain" && (found_in === "chain" || found_in === "start");
+  const wandering = ({ phase }: Snapshot): boolean => phase === "anneal" || phase === "tabu";
+  const all: Curve[] = [
+    { name: "Best network", values: snapshots.map((each) => (fromChains(each) ? null : each.score)) },
+    { name: "Mean", values: chains("mean", false), spreads: chains("spread", false) },
+    { name: "Best chain", values: chains("fitness", true) },
+    { name: "Mean chain", values: chains("mean", true), spreads: chains("spread", true) },
+    { name: "Current", values: snapshots.map((each) => (wandering(each) ? (each.fitness ?? null) : null)) },
+  ];
+  return all.filter(({ values }) => values.some((value) => value !== null));
+}
+
+/** A logarithmic axis has no zero, so gaps end here. */
+export const SMALLEST_GAP = 0.1;
+
+export function gapTo(best: number, score: number): number {
+  return Math.max(best - score, SMALLEST_GAP);
+}

@@ -1,0 +1,79 @@
+import type { Snapshot } from "../../api/runs";
+import type { ChartOption } from "../../components/chart/Chart";
+import { formatCompact } from "../../components/format";
+import { nodeLabel } from "../../components/graph/look";
+import type { Palette } from "../../components/palette";
+import { xAxisOption } from "./axes";
+
+export type HeatMap = NonNullable<Snapshot["heat_map"]>;
+
+/**
+ * [column, row, percent] for each cell that is not empty. Rows follow `order`, and so do the
+ * columns where they are variables: a searcher that has settled on it shows a diagonal.
+ */
+export function heatCells({ kind, cells }: HeatMap, order: readonly number[]): number[][] {
+  const bytes = atob(cells);
+  return order.flatMap((variable, row) =>
+    order.flatMap((other, column) => {
+      const level = bytes.charCodeAt(variable * order.length + (kind === "pheromone" ? other : column));
+      return level ? [[column, row, (level / 255) * 100]] : [];
+    }),
+  );
+}
+
+export function heatMapOption(
+  heatMap: HeatMap,
+  order: readonly number[],
+  variables: readonly string[],
+  palette: Palette,
+): ChartOption {
+  const names = order.map((variable) => variables[variable] ?? "");
+  const ants = heatMap.kind === "pheromone";
+  const labels = { fontSize: 9, interval: 0, hideOverlap: false, formatter: nodeLabel };
+  const positions = { name: "Position in the ordering", nameLocation: "middle", nameGap: 22, data: names.map((_, place) => place + 1) } as const;
+  return {
+    grid: { left: 0, right: 4, top: 30, bottom: ants ? 0 : 22, outerBoundsMode: "same", outerBoundsContain: "axisLabel", show: true, backgroundColor: palette.heat[0], borderWidth: 0 },
+    xAxis: ants
+      ? { type: "category", data: names, splitLine: { show: false }, axisLabel: { ...labels, rotate: 90, interval: names.length > 40 ? 1 : 0 } }
+      : { type: "category", splitLine: { show: false }, ...positions },
+    yAxis: { type: "category", data: names, inverse: true, splitLine: { show: false }, axisLabel: labels },
+    visualMap: {
+      min: 0,
+      max: 100,
+      orient: "horizontal",
+      top: 0,
+      left: "center",
+      itemWidth: 8,
+      itemHeight: 110,
+      hoverLink: false,
+      text: ants ? ["most pheromone", "least"] : ["all members", "none"],
+      inRange: { color: palette.heat },
+    },
+    tooltip: {
+      formatter(hovered) {
+        const [column = 0, row = 0, percent = 0] = ([hovered].flat()[0]?.value ?? []) as number[];
+        return ants
+          ? `${names[row]}, then ${names[column]}\nPheromone: ${Math.round(percent)}% of the scale`
+          : `${names[row]} at position ${column + 1}\n${Math.round(percent)}% of the population`;
+      },
+    },
+    series: { type: "heatmap", progressive: 0, data: heatCells(heatMap, order) },
+  };
+}
+
+export function temperatureOption(
+  snapshots: readonly Snapshot[],
+  shown: Snapshot,
+  palette: Palette,
+): ChartOption {
+  const point = ({ evaluations, temperature }: Snapshot): (number | null)[] => [evaluations, temperature || null];
+  return {
+    grid: { left: 4, right: 12, top: 24, bottom: 22, outerBoundsMode: "same", outerBoundsContain: "axisLabel" },
+    xAxis: xAxisOption("evaluations"),
+    yAxis: { type: "log", axisLabel: { formatter: formatCompact } },
+    series: [
+      { type: "line", silent: true, symbol: "none", color: palette.series[5], data: snapshots.map(point) },
+      { type: "scatter", silent: true, color: palette.text, data: [point(shown)] },
+    ],
+  };
+}

@@ -1,0 +1,44 @@
+import { ActionIcon, Button, Paper, Stack, Text, TextInput, Title } from "@mantine/core";
+import { useDocumentTitle } from "@mantine/hooks";
+import { IconLogout } from "@tabler/icons-react";
+import type { ReactElement, ReactNode } from "react";
+
+import { Loaded } from "../../components/Loaded";
+import { useSession, useSignIn, useSignOut } from "./session";
+
+/** The sign-in page stands in for any other at its address, so a shared link survives it. */
+export function SessionGate({ children }: { children: ReactNode }): ReactElement {
+  return <Loaded query={useSession()}>{(session) => (session.signed_in ? children : <SignIn />)}</Loaded>;
+}
+
+function SignIn(): ReactElement {
+  const signIn = useSignIn();
+  useDocumentTitle("Sign in · Antecede");
+  return (
+    <Paper withBorder p="xl" maw={400} mx="auto" mt="12vh">
+      <form action={(form) => signIn.mutate(String(form.get("token")))}>
+        <Stack>
+          <Title order={1}>Sign in</Title>
+          <Text size="sm" c="dimmed">
+            This server is shared. Whoever runs it has the token: it is the value of ANTECEDE_TOKEN.
+          </Text>
+          <TextInput type="password" name="token" label="Token" autoComplete="current-password" error={signIn.error?.message} required withAsterisk={false} autoFocus />
+          <Button type="submit" loading={signIn.isPending}>
+            Sign in
+          </Button>
+        </Stack>
+      </form>
+    </Paper>
+  );
+}
+
+export function SignOut(): ReactNode {
+  const session = useSession().data;
+  const signOut = useSignOut();
+  if (!session?.token_required || !session.signed_in) return null;
+  return (
+    <ActionIcon variant="default" size="lg" aria-label="Sign out" title="Sign out" onClick={() => signOut.mutate()}>
+      <IconLogout size={18} />
+    </ActionIcon>
+  );
+}
