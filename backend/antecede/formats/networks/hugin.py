@@ -25,8 +25,8 @@ attribute: WORD "=" value ";"
 value: _item*
 _item: NUMBERS | STRING | TERM | "(" _item* ")"
 
-NODE: /node\b/
-KIND: /(discrete|continuous|decision|utility|function)\b/
+NODE.2: /node\b/
+KIND.2: /(discrete|continuous|decision|utility|function)\b/
 WORD: /[^\s{}()|=;"%]+/
 NUMBERS.2: /[-+.\d][-+.\w,\s]*/
 STRING: /"(\\.|[^"\\])*+"/

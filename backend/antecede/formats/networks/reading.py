@@ -36,7 +36,7 @@ class Reader(NamedTuple):
 # picks the reader whose message suits a file too damaged to recognise.
 READERS = (
     Reader(xdsl.read, r"\A\s*+<[\s\S]*?(?<=<)smile\b", (".xdsl",)),
-    Reader(xmlbif.read, r"\A\s*+<[?!b]", (".xmlbif", ".bifxml", ".xml")),
+    Reader(xmlbif.read, r"\A\s*+<[\s\S]*?(?<=<)bif\b", (".xmlbif", ".bifxml", ".xml")),
     Reader(json_graph.read, r"\A\s*+\{", (".json",)),
     Reader(model_string.read, r"""\A\s*+["']?\[[^\]\n]*+\]\s*+("?\[|["']?\s*+\Z)"""),
     Reader(tetrad.read, r"^[ \t]*+Graph Nodes:"),
