@@ -1,5 +1,5 @@
 import { MultiSelect, NumberInput, Select, SimpleGrid, Switch } from "@mantine/core";
-import { useState, type ReactElement } from "react";
+import { useState, type ReactElement, type ReactNode } from "react";
 
 import { optionProblem, wordValue, type OptionField, type OptionValues } from "./fields";
 
@@ -10,16 +10,19 @@ interface OptionFormProps {
   onChange: (values: OptionValues) => void;
   /** The dataset's variables, for options that list them. */
   variables?: readonly string[];
+  /** More inputs for the same grid. */
+  children?: ReactNode;
 }
 
-export function OptionForm({ fields, values, onChange, variables }: OptionFormProps): ReactElement {
+export function OptionForm(props: OptionFormProps): ReactElement {
+  const { fields, values, onChange, variables, children } = props;
   function change(name: string, value: unknown): void {
     const others = Object.entries(values).filter(([other]) => other !== name);
     onChange(Object.fromEntries(value === undefined ? others : [...others, [name, value]]));
   }
   return (
     <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }} spacing="lg" verticalSpacing="md">
-      {fields.map((field) => (
+      {fields.toSorted(listsLast).map((field) => (
         <OptionInput
           key={field.name}
           field={field}
@@ -28,8 +31,14 @@ export function OptionForm({ fields, values, onChange, variables }: OptionFormPr
           variables={variables}
         />
       ))}
+      {children}
     </SimpleGrid>
   );
+}
+
+/** A list takes a whole row, which would leave a hole in the middle of the grid. */
+function listsLast(a: OptionField, b: OptionField): number {
+  return Number(a.kind === "names") - Number(b.kind === "names");
 }
 
 interface OptionInputProps {
