@@ -17,18 +17,21 @@ _HEADINGS = (
     *(("tail", "head"), ("start", "end"), ("src", "dst"), ("node1", "node2")),
     *(("variable 1", "variable 2"),),
 )
+_NUMERIC = re.compile(r"[-\d.,]*|true|false", re.IGNORECASE)
 
 
 def read(text: str) -> Network:
     rows = _rows(text)
     # A line or two of title may stand above the header.
-    for start, (_, cells) in enumerate(rows[:5]):
-        if columns := _arc_columns(cells):
-            return _arc_list(rows[start + 1 :], *columns)
-    rows = rows[next((start for start, row in enumerate(rows) if sum(map(bool, row[1])) > 1), 0) :]
-    if _is_matrix(rows):
+    rows = rows[next((start for start, (_, cells) in enumerate(rows) if len(cells) > 1), 0) :]
+    header = rows[0][1] if rows else []
+    numeric = len(rows) > 1 and all(_NUMERIC.fullmatch(cell) for cell in rows[1][1][1:])
+    columns = _arc_columns(header)
+    if columns and not (numeric and len(header) > 2):
+        return _arc_list(rows[1:], *columns)
+    if numeric and (len(header) > 2 or len(rows[1][1]) > 2 or not header[0]):
         return _matrix(rows)
-    if rows and len(rows[0][1]) == 2:
+    if rows and all(len(cells) == 2 for _, cells in rows) and not re.search("[{}]|</", text):
         return _arc_list(rows, 0, 1)
     raise InputError(
         "This is not a network in a known format: BIF, XMLBIF, Hugin NET, GeNIe XDSL, Netica DNE, "
@@ -56,7 +59,7 @@ def _trimmed(cells: list[str]) -> list[str]:
 
 def _arc_columns(cells: list[str]) -> tuple[int, int] | None:
     headings = [cell.lower() for cell in cells]
-    for parent, child in _HEADINGS if len(cells) <= 6 else ():
+    for parent, child in _HEADINGS:
         if parent in headings and child in headings:
             return headings.index(parent), headings.index(child)
     return None
@@ -80,16 +83,6 @@ def _entry(cell: str) -> bool | None:
     if re.fullmatch(r"(1([.,]0*)?|true)", cell, re.IGNORECASE):
         return True
     return False if re.fullmatch(r"(0([.,]0*)?|false|)", cell, re.IGNORECASE) else None
-
-
-def _is_matrix(rows: list[Row]) -> bool:
-    if len(rows) < 2:
-        return False
-    header, first = rows[0][1], rows[1][1]
-    if len(header) == 2 and len(first) == 2 and len(rows) != 3:
-        return False
-    entries = [_entry(cell) is not None for cell in first[1:]]
-    return not header[0] or (bool(entries) and sum(entries) * 2 >= len(entries) + (len(header) < 3))
 
 
 def _matrix(rows: list[Row]) -> Network:

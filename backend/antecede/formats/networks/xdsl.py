@@ -12,6 +12,9 @@ from antecede.formats.networks.positions import positions
 def read(text: str) -> Network:
     smile = parse_xml(text).one("smile")
     nodes = smile.one("nodes").children
+    layouts = [genie for part in smile.all("extensions") for genie in part.all("genie")]
+    # GeNIe has the last parent change fastest in a table, and aGrUM the first.
+    from_agrum = any(genie.attributes.get("app", "").startswith("aGrUM") for genie in layouts)
     draft = Draft()
     for node in nodes:
         name = node.attributes.get("id", "")
@@ -21,7 +24,8 @@ def read(text: str) -> Network:
     for node in nodes:
         child = node.attributes["id"]
         line = min((parents.line for parents in node.all("parents")), default=node.line)
-        draft.set_parents(line, child, " ".join(node.texts("parents")).split())
+        names = " ".join(node.texts("parents")).split()
+        draft.set_parents(line, child, names[::-1] if from_agrum else names)
         if node.tag == "cpt":
             table = node.one("probabilities")
             rows = draft.as_rows(table.line, child, numbers(table.text, table.line))
@@ -30,18 +34,17 @@ def read(text: str) -> Network:
             results = node.one("resultingstates")
             draft.set_function(results.line, child, results.text.split())
     if smile.attributes.get("id") == NETWORK_NAME:
-        _restore_names(draft, smile)
+        _restore_names(draft, nodes, layouts)
     return draft.finish()
 
 
-def _restore_names(draft: Draft, smile: Element) -> None:
+def _restore_names(draft: Draft, nodes: list[Element], layouts: list[Element]) -> None:
     labels = {
         node.attributes.get("id"): "".join(name.text for name in node.all("name"))
-        for extensions in smile.all("extensions")
-        for genie in extensions.all("genie")
+        for genie in layouts
         for node in genie.all("node")
     }
-    for node in smile.one("nodes").children:
+    for node in nodes:
         states = [one.attributes.get("label", one.attributes["id"]) for one in node.all("state")]
         draft.label(node.attributes["id"], labels.get(node.attributes["id"]), states)
 

@@ -1,0 +1,208 @@
+import csv
+import io
+import json
+import re
+import shutil
+import subprocess
+
+import networkx as nx
+import numpy as np
+import pyagrum
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pgmpy import readwrite
+
+from antecede.core.errors import InputError
+from antecede.core.network import Network
+from antecede.formats.networks import (
+    FORMATS,
+    export,
+    format_of,
+    network_from_json,
+    network_to_json,
+    read_network,
+    write_network,
+)
+from antecede.formats.networks.identifiers import identifiers, with_identifiers
+from tests.networks import cells_of, random_tables, table_of
+
+WITH_TABLES = [name for name, entry in FORMATS.items() if entry.has_tables]
+# The child is declared first, and its parents in another order than they are declared.
+PLAIN = random_tables(
+    {"child": ("lo", "mid", "hi", "top"), "three": ("u", "v", "w"), "two": ("yes", "no")},
+    [("two", "child"), ("three", "child")],
+)
+AWKWARD = random_tables(
+    {
+        "A B": ("<5", "(5, 12]", ">12"),
+        "A_B": ("1", "2"),
+        "Größe": ("é", "e", 'say "hi"; {now}', "50% \\ // /* x"),
+        "table": ("default", "-1", "1.5"),
+        "the variable probability node": ("property x", "states", "a, b"),
+        "年齢": ("若", "老"),
+        "1": ("timetable", "node", "potential"),
+    },
+    [
+        *(("A_B", "Größe"), ("A B", "Größe"), ("Größe", "table"), ("table", "年齢")),
+        *(("1", "the variable probability node"), ("1", "table")),
+    ],
+)
+TINY = Network({"a": ()}, {"a": ("x", "y")}, {"a": np.array([1e-7, 1 - 1e-7])})
+NETWORKS = pytest.mark.parametrize(
+    "network", [PLAIN, AWKWARD, TINY], ids=["plain", "awkward", "tiny"]
+)
+
+
+def saved(network, name, folder):
+    path = folder / f"network.{'bifxml' if name == 'xmlbif' else name}"
+    path.write_bytes(write_network(network, name))
+    return str(path)
+
+
+def as_pyagrum_reads_xdsl(network):
+    """It names variables by their labels and, unlike GeNIe and pgmpy, runs through a table with
+    the first parent changing fastest. No file can suit both; this fails once pyAgrum is mended."""
+    states = with_identifiers(network, integer_states=False).states.values()
+    tables = {
+        name: table.reshape(*table.shape[-2::-1], -1)
+        for name, table in network.probabilities.items()
+    }
+    parents = {child: names[::-1] for child, names in network.parents.items()}
+    return Network(parents, dict(zip(network.variables, states, strict=True)), tables)
+
+
+def expected_cells(network, name):
+    return cells_of(with_identifiers(network, integer_states=name != "xdsl"))
+
+
+@NETWORKS
+@pytest.mark.parametrize("name", WITH_TABLES)
+def test_pyagrum_reads_every_probability(network, name, tmp_path):
+    model = pyagrum.loadBN(saved(network, name, tmp_path))
+    expected = expected_cells(network, name)
+    if name == "xdsl":
+        expected = cells_of(as_pyagrum_reads_xdsl(network))
+    assert model.sizeArcs() == len(network.arcs)
+    found = {
+        (child, state, given): model.cpt(child)[{child: state, **dict(given)}]
+        for child, state, given in expected
+    }
+    assert found == pytest.approx(expected, rel=1e-6)
+
+
+@NETWORKS
+@pytest.mark.parametrize("name", WITH_TABLES)
+def test_pgmpy_reads_every_probability(network, name, tmp_path):
+    reader = getattr(readwrite, f"{name.upper()}Reader")
+    model = reader(saved(network, name, tmp_path)).get_model()
+    expected = expected_cells(network, name)
+    assert len(model.edges) == len(network.arcs)
+    found = {
+        (child, state, given): model.get_cpds(child).get_value(**{child: state, **dict(given)})
+        for child, state, given in expected
+    }
+    assert found == pytest.approx(expected, rel=1e-6)
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is optional")
+@NETWORKS
+@pytest.mark.parametrize("name", ["bif", "net"])
+def test_bnlearn_reads_every_probability(network, name, tmp_path):
+    script = f"""
+        if (!requireNamespace("bnlearn", quietly = TRUE)) quit(status = 77)
+        for (node in bnlearn::read.{name}(commandArgs(TRUE))) {{
+          cells <- as.data.frame(node$prob)
+          names(cells) <- c(node$node, node$parents, "p")
+          write.csv(cells, row.names = FALSE); cat("\\n")
+        }}"""
+    command = ["Rscript", "-e", script, saved(network, name, tmp_path)]
+    done = subprocess.run(command, capture_output=True, text=True)
+    if done.returncode == 77:
+        pytest.skip("bnlearn is optional")
+    assert done.returncode == 0, done.stderr
+    found = {}
+    for block in done.stdout.strip().split("\n\n"):
+        (child, *parents, _), *rows = csv.reader(block.split("\n"))
+        for state, *given, value in rows:
+            found[child, state, frozenset(zip(parents, given, strict=True))] = float(value)
+    assert found == pytest.approx(expected_cells(network, name))
+
+
+@NETWORKS
+@pytest.mark.parametrize("name", WITH_TABLES)
+def test_an_export_reads_back_under_its_original_names(network, name):
+    again = read_network(write_network(network, name), "upload")
+    assert cells_of(again) == pytest.approx(cells_of(network))
+
+
+@pytest.mark.parametrize("name", ["csv", "json", "modelstring"])
+def test_a_structure_reads_back(name):
+    assert set(read_network(write_network(AWKWARD, name), "upload").arcs) == set(AWKWARD.arcs)
+    assert read_network(write_network(TINY, name), "upload").arcs == []
+
+
+@given(st.lists(st.text("aA_ é<-1.5年", min_size=1, max_size=3), unique=True))
+def test_identifiers_are_safe_and_distinct_and_leave_safe_names_alone(names):
+    spelled = identifiers(names, "v")
+    assert len(set(spelled.values())) == len(names)
+    for name, identifier in spelled.items():
+        assert re.fullmatch("[A-Za-z][A-Za-z0-9_]*", identifier)
+        assert identifier == name or not re.fullmatch("[A-Za-z][A-Za-z0-9_]*", name)
+
+
+def test_identifiers_stay_readable():
+    assert list(identifiers(["A B", "A_B", "<5", "(5, 12]", "Größe", "-1"], "s").values()) == [
+        *("A_B_2", "A_B", "lt_5", "s5_12", "Grosse", "minus_1")
+    ]
+
+
+def test_graphml_and_dot_label_nodes_with_their_names():
+    graph = nx.read_graphml(io.BytesIO(write_network(AWKWARD, "graphml")))
+    assert set(nx.relabel_nodes(graph, dict(graph.nodes("label"))).edges) == set(AWKWARD.arcs)
+    dot = write_network(Network.from_arcs(["alone"], [('a "b"\\', "node")]), "dot").decode()
+    assert dot.split("\n")[1:5] == [
+        '  "alone" [label="alone"];',
+        '  "a_b" [label="a \\"b\\"\\\\"];',
+        '  "node_" [label="node"];',
+        '  "a_b" -> "node_";',
+    ]
+
+
+def test_a_model_string_lists_parents_first_and_replaces_only_names_that_break_it():
+    network = Network.from_arcs(["c"], [("a b", "c"), ("x[1]", "c")])
+    assert write_network(network, "modelstring") == b"[a b][x_1][c|a b:x_1]\n"
+
+
+def test_a_name_is_never_a_formula_in_a_spreadsheet():
+    written = write_network(Network.from_arcs((), [("=1+1", "b")]), "csv")
+    assert written == b"from,to\n'=1+1,b\n"
+    assert read_network(written, "arcs.csv").arcs == [("=1+1", "b")]
+
+
+def test_export_fits_tables_only_for_formats_that_have_them():
+    table = table_of(a="0001", b="xxyy")
+    assert (
+        "(0) 0.6666666666666666, 0.3333333333333333;" in export(table, [("a", "b")], "bif").decode()
+    )
+    assert json.loads(export(table, [("a", "b")], "json")) == {
+        "variables": ["a", "b"],
+        "states": {"a": ["0", "1"], "b": ["x", "y"]},
+        "arcs": [["a", "b"]],
+    }
+
+
+def test_the_file_name_gives_the_format():
+    assert [format_of(name) for name in ("a.BIF", "b.xml", "c.txt")] == [
+        "bif",
+        "xmlbif",
+        "modelstring",
+    ]
+    with pytest.raises(InputError, match=r"'a\.pdf' tells no network format.*\.xdsl"):
+        format_of("a.pdf")
+
+
+def test_the_stored_form_survives_a_database_that_sorts_keys():
+    again = network_from_json(json.loads(json.dumps(network_to_json(AWKWARD), sort_keys=True)))
+    assert again.variables == AWKWARD.variables
+    assert cells_of(again) == cells_of(AWKWARD)

@@ -1,0 +1,60 @@
+"""Small networks and tables for the tests of graphs, inference and network files."""
+
+from itertools import combinations
+
+import numpy as np
+from hypothesis import strategies as st
+
+from antecede.core.network import Network
+from antecede.core.table import Table
+
+
+@st.composite
+def dags(draw, variables="abcdefg"):
+    pairs = list(combinations(draw(st.permutations(variables)), 2))
+    return draw(st.lists(st.sampled_from(pairs), unique=True, max_size=12))
+
+
+def table_of(**columns):
+    """A table from a string per variable, a letter per row."""
+    states = [tuple(sorted(set(cells))) for cells in columns.values()]
+    codes = [
+        [names.index(cell) for cell in cells]
+        for names, cells in zip(states, columns.values(), strict=True)
+    ]
+    return Table(tuple(columns), tuple(states), np.array(codes, np.uint8))
+
+
+def random_tables(states, arcs, seed=0):
+    parents = Network.from_arcs(states, arcs).parents
+    random = np.random.default_rng(seed)
+    tables = {
+        child: random.dirichlet(np.ones(len(states[child])), [len(states[one]) for one in names])
+        for child, names in parents.items()
+    }
+    return Network(parents, states, tables)
+
+
+def cells_of(network):
+    """Every probability, keyed by names alone: (child, state, its parents' states)."""
+    cells = {}
+    for child, parents in network.parents.items():
+        for (*given, own), value in np.ndenumerate(network.probabilities[child]):
+            condition = zip(parents, given, strict=True)
+            names = frozenset(
+                (parent, network.states[parent][state]) for parent, state in condition
+            )
+            cells[child, network.states[child][own], names] = value
+    return cells
+
+
+def to_pyagrum(network):
+    import pyagrum
+
+    model = pyagrum.BayesNet()
+    for name, states in network.states.items():
+        model.add(pyagrum.LabelizedVariable(name, name, list(states)))
+    model.addArcs(network.arcs)
+    for (child, state, given), value in cells_of(network).items():
+        model.cpt(child)[{child: state, **dict(given)}] = float(value)
+    return model
