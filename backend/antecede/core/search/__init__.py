@@ -1,0 +1,22 @@
+"""Searches for the best network: their settings, their algorithms and their snapshots."""
+
+from antecede.core.search.algorithm import Algorithm
+from antecede.core.search.loading import kernels_compiled, load_kernels, search
+from antecede.core.search.registry import ALGORITHMS
+from antecede.core.search.settings import Settings, check
+from antecede.core.search.snapshot import Snapshot, StopReason
+from antecede.core.search.workbench import K2Explanation, explain_k2
+
+__all__ = [
+    "ALGORITHMS",
+    "Algorithm",
+    "K2Explanation",
+    "Settings",
+    "Snapshot",
+    "StopReason",
+    "check",
+    "explain_k2",
+    "kernels_compiled",
+    "load_kernels",
+    "search",
+]

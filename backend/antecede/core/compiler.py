@@ -1,0 +1,87 @@
+"""How kernels are compiled, and where the machine code is kept."""
+
+import hashlib
+import os
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from platformdirs import user_cache_dir
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# A NumPy record or an array of them. Kernels get it by reference, and name fields as attributes.
+Record: TypeAlias = Any
+
+
+def _cache_folder() -> Path:
+    # Numba notices a change in a kernel's own file, but not in the kernels that it calls.
+    digest = hashlib.sha256(f"{__file__} {numba.__version__}".encode())
+    for path in sorted(Path(__file__).parent.rglob("*.py")):
+        source = path.read_bytes()
+        if re.search(rb"^@(kernel|inlined|slicing|intrinsic)", source, re.MULTILINE):
+            digest.update(source)
+    root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("antecede")
+    return Path(root, f"kernels-{digest.hexdigest()[:16]}")
+
+
+CACHE_FOLDER = _cache_folder()
+
+
+def _compile(function: Function, **inlining: bool | str) -> Function:
+    # Without Numba's runtime a kernel cannot allocate, and pays for no reference counting.
+    jit = numba.njit(
+        nogil=True,
+        cache=True,
+        error_model="numpy",
+        no_cfunc_wrapper=True,
+        _nrt=False,
+        **inlining,
+    )
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
+    try:
+        dispatcher = jit(function)
+    finally:
+        numba.config.CACHE_DIR = usual
+
+    # Left alone, Numba compiles a kernel again for each width and each literal of an integer.
+    resolve = dispatcher.get_call_template
+    dispatcher.get_call_template = lambda kinds, keywords: resolve(
+        tuple(numba.int64 if isinstance(kind, numba.types.Integer) else kind for kind in kinds),
+        keywords,
+    )
+    return cast(Function, dispatcher)
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that works on arrays its caller made, and releases the GIL."""
+    return _compile(function)
+
+
+def inlined(function: Function) -> Function:
+    """A kernel so small that passing its arguments would cost more than running it."""
+    return _compile(function, forceinline=True)
+
+
+def slicing(function: Function) -> Function:
+    """A kernel that returns a slice, which Numba allows only if it is inlined as source."""
+    return _compile(function, inline="always")
+
+
+def fields(**types: type) -> np.dtype[np.void]:
+    return np.dtype(list(types.items()), align=True)
+
+
+def records(layout: np.dtype[np.void], count: int) -> Record:
+    """Zeroed records. The system provides their memory only as they are written."""
+    return np.zeros(count, layout)
+
+
+def record(layout: np.dtype[np.void], **values: float) -> Record:
+    made = records(layout, 1).view(np.recarray)[0]
+    for name, value in values.items():
+        made[name] = value
+    return made

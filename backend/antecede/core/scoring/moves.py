@@ -1,0 +1,127 @@
+"""The moves that improve a family, counted once and kept in the cache best first."""
+
+
+from antecede.core.compiler import Record, inlined, kernel, slicing
+from antecede.core.scoring.cache import (
+    NONE,
+    Cache,
+    CacheFullError,
+    find_family,
+    load_parents,
+    parents_of,
+    scored_family,
+)
+from antecede.core.scoring.families import Counter, score_additions
+from antecede.core.scoring.metrics import MIN_GAIN
+
+
+@inlined
+def _write(move: Record, score: float, family: int, added: int, dropped: int) -> None:
+    move.score = score
+    move.family = family
+    move.added = added
+    move.dropped = dropped
+
+
+@inlined
+def _append(cache: Cache, score: float, added: int, dropped: int) -> None:
+    if cache.used.moves == len(cache.moves):
+        raise CacheFullError
+    _write(cache.moves[cache.used.moves], score, NONE, added, dropped)
+    cache.used.moves += 1
+
+
+@kernel
+def _sort(moves: Record) -> None:
+    """Shell sort, best first. A tie goes to the leftmost column."""
+    gap = 1
+    while gap < len(moves) // 9:
+        gap = 3 * gap + 1
+    while gap:
+        for start in range(gap, len(moves)):
+            score, added, dropped = moves[start].score, moves[start].added, moves[start].dropped
+            place = start
+            while place >= gap:
+                other = moves[place - gap]
+                lead = score - other.score
+                if lead < -MIN_GAIN or (lead <= MIN_GAIN and added >= other.added):
+                    break
+                _write(moves[place], other.score, NONE, other.added, other.dropped)
+                place -= gap
+            _write(moves[place], score, NONE, added, dropped)
+        gap //= 3
+
+
+@kernel
+def _count_additions(counter: Counter, cache: Cache, family: int) -> None:
+    entry = cache.families[family]
+    parents = load_parents(cache, family, NONE, NONE)
+    score_additions(counter, entry.child, parents, cache.scores)
+    start = cache.used.moves
+    for variable in range(len(cache.scores)):
+        if cache.scores[variable] > entry.score + MIN_GAIN:
+            _append(cache, cache.scores[variable], variable, NONE)
+    _sort(cache.moves[start : cache.used.moves])
+    entry.additions = start
+    entry.addition_count = cache.used.moves - start
+
+
+@slicing
+def additions(counter: Counter, cache: Cache, family: int) -> Record:
+    """Each variable that would raise the family's score as one more parent."""
+    entry = cache.families[family]
+    if entry.additions == NONE:
+        _count_additions(counter, cache, family)
+    return cache.moves[entry.additions : entry.additions + entry.addition_count]
+
+
+@kernel
+def without_parent(counter: Counter, cache: Cache, family: int, parent: int) -> int:
+    child = cache.families[family].child
+    return scored_family(counter, cache, child, load_parents(cache, family, NONE, parent))
+
+
+@kernel
+def _count_exchanges(counter: Counter, cache: Cache, family: int) -> None:
+    entry = cache.families[family]
+    parents = parents_of(cache, family)
+    for place in range(len(parents)):  # first, so that the list below is written in one piece
+        additions(counter, cache, without_parent(counter, cache, family, parents[place]))
+    start = cache.used.moves
+    for place in range(len(parents)):
+        dropped = parents[place]
+        smaller = without_parent(counter, cache, family, dropped)
+        if cache.families[smaller].score > entry.score - MIN_GAIN:
+            _append(cache, cache.families[smaller].score, NONE, dropped)
+        swaps = additions(counter, cache, smaller)
+        for at in range(len(swaps)):
+            if swaps[at].score <= entry.score + MIN_GAIN:
+                break
+            _append(cache, swaps[at].score, swaps[at].added, dropped)
+    _sort(cache.moves[start : cache.used.moves])
+    entry.exchanges = start
+    entry.exchange_count = cache.used.moves - start
+
+
+@slicing
+def exchanges(counter: Counter, cache: Cache, family: int) -> Record:
+    """Each parent that earns nothing, and each swap of one parent that raises the score."""
+    entry = cache.families[family]
+    if entry.exchanges == NONE:
+        _count_exchanges(counter, cache, family)
+    return cache.moves[entry.exchanges : entry.exchanges + entry.exchange_count]
+
+
+@kernel
+def _link(cache: Cache, family: int, move: Record) -> None:
+    parents = load_parents(cache, family, move.added, move.dropped)
+    move.family = find_family(cache, cache.families[family].child, parents)
+    cache.families[move.family].score = move.score
+
+
+@inlined
+def follow(cache: Cache, family: int, move: Record) -> int:
+    """The family that one of `family`'s moves leads to."""
+    if move.family == NONE:
+        _link(cache, family, move)
+    return int(move.family)

@@ -1,0 +1,81 @@
+"""A walk that can be cooled again and again, each time from the best network it has seen."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from antecede.core.compiler import kernel, record
+from antecede.core.scoring.cache import scored_family
+from antecede.core.search.anneal.cooling import PROGRESS, Cooling, cool
+from antecede.core.search.anneal.walk import make_walk
+from antecede.core.search.orderings import Ordering
+from antecede.core.search.problem import TIE, Problem
+from antecede.core.search.run import Run, View
+
+Slices = Iterator[Callable[[], View]]
+
+# Cold enough that no loss is ever accepted, and warm enough to wander among ties.
+FROZEN = TIE
+
+
+@kernel
+def _look_up(
+    problem: Problem,
+    parents: NDArray[np.int64],
+    sizes: NDArray[np.int64],
+    families: NDArray[np.int64],
+) -> None:
+    start = 0
+    for child in range(len(sizes)):
+        members = parents[start : start + sizes[child]]
+        families[child] = scored_family(problem.counter, problem.cache, child, members)
+        start += sizes[child]
+
+
+class Annealer:
+    def __init__(
+        self, run: Run, parents: Sequence[Sequence[int]], ordering: Ordering | None
+    ) -> None:
+        """Starts from this network, and from this ordering of it or else a random one."""
+        self.run = run
+        self._families = np.zeros(2 * run.size, np.int64)  # one array, for the cache to renumber
+        current, self.kept = self._families.reshape(2, -1)
+        members = np.array([parent for row in parents for parent in sorted(row)], np.int64)
+        run.call(_look_up, members, np.array([len(row) for row in parents]), self.kept)
+        self.walk = make_walk(current, np.arange(run.size) if ordering is None else ordering.copy())
+        self.progress = record(PROGRESS, best=-np.inf, keep_ordering=ordering is not None)
+
+    @property
+    def best(self) -> float:
+        return float(self.progress.best)
+
+    def cool(self, sliders: NDArray[np.int64], sweeps: int, hot: float, cold: float) -> Slices:
+        progress = self.progress
+        progress.step, progress.steps = 0, sweeps * (len(sliders) + 1)
+        progress.hot, progress.cold = hot, cold
+        self.walk.families[:] = self.kept
+        cooling = Cooling(progress, sliders, self.kept)
+        while progress.step < progress.steps:
+            self.run.call(cool, self.walk, cooling, keep=self._families)
+            yield self._view
+        progress.keep_ordering = False
+
+    def descend(self) -> Slices:
+        """Sweep with no losses accepted, until a sweep gains nothing."""
+        before = None
+        while before is None or self.best > before + TIE:
+            before = self.best
+            yield from self.cool(np.arange(self.run.size), 1, FROZEN, FROZEN)
+
+    def _view(self) -> View:
+        temperature = float(self.progress.temperature)
+        return View(
+            float(self.progress.score), temperature=temperature if temperature > FROZEN else 0
+        )
+
+
+def polish(run: Run) -> Slices:
+    """Local search from the best network so far."""
+    run.phase = "polish"
+    yield from Annealer(run, run.best_parents(), run.problem.best_ordering).descend()

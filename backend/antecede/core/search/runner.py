@@ -1,0 +1,97 @@
+"""The one place where a search is stepped, stopped and reported."""
+
+import threading
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
+
+import numpy as np
+
+from antecede.core.scoring import Scorer
+from antecede.core.scoring.cache import NONE
+from antecede.core.scoring.families import HaltedError
+from antecede.core.search.algorithm import Algorithm, Options, OrderingOptions
+from antecede.core.search.anneal import polish
+from antecede.core.search.pacing import Pace
+from antecede.core.search.problem import PHASES
+from antecede.core.search.registry import ALGORITHMS
+from antecede.core.search.run import Run, Steps, View
+from antecede.core.search.settings import Settings, read_ordering, resolve
+from antecede.core.search.snapshot import Snapshot, StopReason
+from antecede.core.search.stopping import StopRules
+
+# After this many restarts a change of phase no longer earns a snapshot of its own.
+_RESTARTS_SHOWN = 20
+
+
+def run_search(
+    scorer: Scorer, settings: Settings, stop: threading.Event | None
+) -> Iterator[Snapshot]:
+    options, constraints = resolve(scorer.table, settings)
+    rules = StopRules(settings, stop)
+    budgeted = bool(settings.time_limit or settings.max_evaluations)
+    run = Run(scorer, constraints, settings.seed, budgeted=budgeted)
+    if options.target is not None:
+        run.tally.target = options.target
+    yield _snapshot(run, rules, View(), None)
+    with rules.watching(scorer.counter.halt):
+        steps = _steps(run, ALGORITHMS[settings.algorithm], options)
+        reason, view = yield from _drive(run, steps, rules)
+    yield _snapshot(run, rules, view, reason)
+
+
+def _steps(run: Run, algorithm: Algorithm, options: Options) -> Steps:
+    """The algorithm, with what `OrderingOptions` adds to it."""
+    if not isinstance(options, OrderingOptions):
+        return (yield from algorithm.steps(run, options))
+    if options.ordering:
+        run.start = read_ordering(run.scorer.table, run.constraints, options.ordering)
+    reason = yield from algorithm.steps(run, options)
+    run.start = None
+    while run.restart < options.restarts and not run.proven_optimal:
+        run.restart += 1
+        reason = yield from algorithm.steps(run, options)
+    if options.polish and not run.proven_optimal:
+        yield from polish(run)
+    return reason
+
+
+def _drive(
+    run: Run, steps: Steps, rules: StopRules
+) -> Generator[Snapshot, None, tuple[StopReason, View]]:
+    tally, pace = run.tally, Pace()
+    describe: Callable[[], View] = View
+    phase = run.phase
+    with suppress(HaltedError), closing(steps):
+        while not (reason := rules.reason(tally)):
+            pause = pace.next_pause(int(tally.evaluations), rules.seconds, rules.seconds_left)
+            tally.pause_at = min(pause, rules.max_evaluations)
+            try:
+                describe = next(steps)
+            except StopIteration as end:
+                reason = end.value
+                break
+            new_phase = run.phase != phase and run.restart < _RESTARTS_SHOWN
+            phase = run.phase
+            if pace.snapshot_due(int(tally.evaluations), rules.seconds) or new_phase:
+                yield _snapshot(run, rules, describe(), None)
+    # The last view belongs to the phase that made it.
+    return reason or rules.interruption() or "time", describe() if run.phase == phase else View()
+
+
+def _snapshot(run: Run, rules: StopRules, view: View, reason: StopReason | None) -> Snapshot:
+    tally, parents = run.tally, run.problem.best_parents
+    children, places = np.nonzero(parents != NONE)
+    return Snapshot.model_construct(
+        evaluations=int(tally.evaluations),
+        factor_evaluations=int(tally.factor_evaluations),
+        seconds=rules.seconds,
+        phase=run.phase,
+        restart=run.restart,
+        score=float(tally.score),
+        found_in=PHASES[int(tally.found_in)],
+        ordering=run.problem.best_ordering.tolist(),
+        arcs=list(zip(parents[children, places].tolist(), children.tolist(), strict=True)),
+        stop_reason=reason,
+        proven_optimal=run.proven_optimal,
+        **view._asdict(),
+    )

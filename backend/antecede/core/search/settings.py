@@ -1,0 +1,84 @@
+"""All that decides a run's result besides its data, and the check of it against the data."""
+
+import secrets
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from antecede.core.errors import InputError, explain
+from antecede.core.knowledge import Constraints, Knowledge, constrain
+from antecede.core.scoring import Metric
+from antecede.core.search.algorithm import Options, OrderingOptions
+from antecede.core.search.orderings import Ordering
+from antecede.core.search.registry import ALGORITHMS
+from antecede.core.table import Table
+
+_NAMES_SHOWN = 5
+
+
+class Settings(BaseModel):
+    """How to search. The same data and settings always give the same network."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+    algorithm: str = Field("auto", description="The name of a search algorithm.")
+    metric: Metric = Field("bic", description="The formula that scores a network.")
+    ess: float = Field(1, ge=1e-6, le=1e6, description="BDeu's equivalent sample size.")
+    max_parents: int = Field(4, ge=0, le=100, description="The most parents a variable may have.")
+    seed: int = Field(
+        default_factory=lambda: secrets.randbelow(1_000_000),
+        ge=0,
+        lt=2**53,
+        description="Decides every random choice. Drawn if left out.",
+    )
+    time_limit: float | None = Field(None, gt=0, description="Stop after this many seconds.")
+    max_evaluations: int | None = Field(
+        None, ge=1, lt=2**53, description="Stop after this many evaluations."
+    )
+    options: dict[str, Any] = Field({}, description="The algorithm's own options.")
+    knowledge: Knowledge = Knowledge()
+
+
+def check(table: Table, settings: Settings) -> Settings:
+    """The settings with every option filled in. Raises InputError if they cannot run."""
+    options, _ = resolve(table, settings)
+    return settings.model_copy(update={"options": options.model_dump(mode="json")})
+
+
+def resolve(table: Table, settings: Settings) -> tuple[Options, Constraints]:
+    if settings.algorithm not in ALGORITHMS:
+        raise InputError(
+            f"There is no algorithm '{settings.algorithm}'. Choose from {', '.join(ALGORITHMS)}."
+        )
+    try:
+        options = ALGORITHMS[settings.algorithm].options.model_validate(settings.options)
+    except ValidationError as error:
+        raise explain(error, f"{settings.algorithm} option") from None
+    constraints = constrain(settings.knowledge, table.variables, settings.max_parents)
+    options.check(table, constraints)
+    if isinstance(options, OrderingOptions) and options.ordering:
+        read_ordering(table, constraints, options.ordering)
+    return options, constraints
+
+
+def read_ordering(table: Table, constraints: Constraints, names: Sequence[str]) -> Ordering:
+    """Column numbers for names that must hold every variable once, and obey the required arcs."""
+    times = Counter(names)
+    for fault, culprits in (
+        ("names {}, which the data does not have", [n for n in times if n not in table.index]),
+        ("has {} more than once", [name for name in times if times[name] > 1]),
+        ("lacks {}", [name for name in table.variables if name not in times]),
+    ):
+        if culprits:
+            listed = ", ".join(f"'{name}'" for name in culprits[:_NAMES_SHOWN])
+            more = f" and {len(culprits) - _NAMES_SHOWN} more" * (len(culprits) > _NAMES_SHOWN)
+            raise InputError(f"The ordering {fault.format(listed + more)}.")
+    ordering = np.array([table.index[name] for name in names])
+    for child, parent in np.argwhere(np.triu(constraints.required[np.ix_(ordering, ordering)])):
+        raise InputError(
+            f"The ordering puts '{names[child]}' before its required parent '{names[parent]}'."
+        )
+    return ordering

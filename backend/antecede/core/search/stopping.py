@@ -1,0 +1,73 @@
+"""The rules that end a search from outside: a request, the clock, the budget and the target."""
+
+import math
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from numpy.typing import NDArray
+
+from antecede.core.compiler import Record
+from antecede.core.search.settings import Settings
+from antecede.core.search.snapshot import StopReason
+
+# How long a search may take to end by itself before its counting is broken off.
+_GRACE_SECONDS = 0.25
+_WATCH_SECONDS = 0.05
+
+
+class StopRules:
+    """The clock starts when this is made."""
+
+    def __init__(self, settings: Settings, stop: threading.Event | None) -> None:
+        self.max_evaluations = settings.max_evaluations or 2**62
+        self._time_limit = settings.time_limit or math.inf
+        self._stop = stop or threading.Event()
+        self._started = time.perf_counter()
+
+    @property
+    def seconds(self) -> float:
+        return time.perf_counter() - self._started
+
+    @property
+    def seconds_left(self) -> float:
+        return self._time_limit - self.seconds
+
+    def interruption(self) -> StopReason | None:
+        if self._stop.is_set():
+            return "requested"
+        return "time" if self.seconds_left <= 0 else None
+
+    def reason(self, tally: Record) -> StopReason | None:
+        if not tally.evaluations:
+            return None
+        if tally.score >= tally.target:
+            return "target"
+        if tally.evaluations >= self.max_evaluations:
+            return "evaluations"
+        return self.interruption()
+
+    @contextmanager
+    def watching(self, halt: NDArray[np.bool_]) -> Iterator[None]:
+        """Raise the halt flag if the search does not answer an interruption in time.
+
+        On a large table one evaluation can take seconds.
+        """
+        ended = threading.Event()
+
+        def watch() -> None:
+            while not ended.wait(_WATCH_SECONDS):
+                if self.interruption():
+                    halt[0] = not ended.wait(_GRACE_SECONDS)
+                    return
+
+        watcher = threading.Thread(target=watch, daemon=True)
+        watcher.start()
+        try:
+            yield
+        finally:
+            ended.set()
+            watcher.join()
+            halt[0] = False
