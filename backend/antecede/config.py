@@ -1,12 +1,13 @@
 """How one deployment is set up: the `ANTECEDE_*` environment variables."""
 
+from ipaddress import ip_address
 from pathlib import Path
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from antecede.core.errors import explain
+from antecede.core.errors import InputError, explain
 
 
 class Config(BaseSettings):
@@ -35,6 +36,22 @@ class Config(BaseSettings):
     @property
     def heartbeat_seconds(self) -> float:
         return min(1.0, self.worker_timeout / 6)
+
+    def make_data_dir(self) -> None:
+        try:
+            if self.uses_data_dir:
+                self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(
+                f"Cannot make the data folder {self.data_dir}: {error.strerror}."
+            ) from None
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
 
 
 def read_config(data_dir: Path | None = None) -> Config:

@@ -4,13 +4,25 @@ from importlib.metadata import version
 
 from fastapi import FastAPI
 
-from antecede.api import confidence, datasets, experiments, networks
+from antecede.api import (
+    access,
+    algorithms,
+    confidence,
+    datasets,
+    events,
+    experiments,
+    health,
+    networks,
+    runs,
+)
 from antecede.api.errors import PROBLEMS, handle_errors
+from antecede.api.guards import BrowserHeaders, SizeLimit
+from antecede.api.pages import serve_pages
 from antecede.config import Config
 from antecede.services.broker import Broker
 from antecede.store.database import Sessions
 
-_RESOURCES = (datasets, networks, confidence, experiments)
+_RESOURCES = (datasets, algorithms, runs, events, networks, confidence, experiments, health, access)
 
 
 def create_api() -> FastAPI:
@@ -18,6 +30,8 @@ def create_api() -> FastAPI:
     app = FastAPI(
         title="Antecede",
         version=version("antecede"),
+        description="Learn Bayesian networks from tables. Where the server has a token, send "
+        "`Authorization: Bearer TOKEN`, or sign in on its first page.",
         openapi_url="/api/openapi.json",
         docs_url=None,
         redoc_url=None,
@@ -35,4 +49,9 @@ def create_app(config: Config, sessions: Sessions, broker: Broker) -> FastAPI:
     app.state.config = config
     app.state.sessions = sessions
     app.state.broker = broker
+    app.state.newsroom = events.Newsroom(sessions)
+    serve_pages(app)
+    app.add_middleware(SizeLimit)
+    app.add_middleware(access.Gate, config=config)
+    app.add_middleware(BrowserHeaders)
     return app

@@ -48,7 +48,7 @@ class Broker:
         threading.Thread(target=self._publish, name="publisher", daemon=True).start()
 
     def announce(self, run_id: str) -> None:
-        """Returns at once. Call it after the commit; the sweeper makes up for what is dropped."""
+        """Returns at once. Call it after the commit; idle workers find a run unannounced too."""
         with suppress(queue.Full):
             self._outbox.put_nowait(run_id)
 
@@ -60,7 +60,7 @@ class Broker:
                     connection.ensure_connection(max_retries=0)
                     self.celery.send_task(TASK, [run_id], connection=connection, retry=False)
             except Exception as error:
-                log.warning("Run %s: the broker took no message, so it waits: %s", run_id, error)
+                log.warning("Run %s: the broker took no message: %s", run_id, error)
 
     def answers(self) -> bool:
         """Also creates the tables of a SQLite broker, which workers must not race to do."""
@@ -71,3 +71,9 @@ class Broker:
         except Exception:
             return False
         return True
+
+    def purge(self) -> None:
+        """SQLite keeps delivered messages until this is called."""
+        with suppress(Exception), self.celery.connection_for_write() as connection:
+            connection.ensure_connection(max_retries=0)
+            connection.default_channel.queue_purge(QUEUE)

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from sqlalchemy import Engine, Select, create_engine, event, func, make_url
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.orm import Session, sessionmaker
+from sqlalchemy.orm.interfaces import ORMOption
 
 from antecede.core.errors import InputError
 from antecede.store.models import Record
@@ -60,8 +61,8 @@ def open_sessions(engine: Engine) -> Sessions:
     return sessionmaker(engine, expire_on_commit=False)
 
 
-def find(session: Session, model: type[R], record_id: str) -> R:
-    record = session.get(model, record_id)
+def find(session: Session, model: type[R], record_id: str, *options: ORMOption) -> R:
+    record = session.get(model, record_id, options=options)
     if record is None:
         kind = model.__name__.lower()
         raise NotFoundError(f"There is no {kind} '{record_id}'. It may have been deleted.")

@@ -1,16 +1,28 @@
 """A run's snapshots, stored in numbered batches."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from pydantic import TypeAdapter
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from antecede.core.search.snapshot import Snapshot
-from antecede.store.models import Event
+from antecede.store.models import Event, Run, Status
 
 _BATCH = TypeAdapter(list[Snapshot])
+
+
+class RunState(NamedTuple):
+    status: Status
+    event_count: int
+    score: float | None
+
+
+def read_states(session: Session, run_ids: Collection[str]) -> dict[str, RunState]:
+    query = select(Run.id, Run.status, Run.event_count, Run.score).where(Run.id.in_(run_ids))
+    return {row.id: RunState(*row[1:]) for row in session.execute(query)}
 
 
 def add_event(session: Session, run_id: str, number: int, snapshots: list[Snapshot]) -> None:

@@ -20,7 +20,7 @@ from antecede.store.columns import SafeText, UtcTime
 
 Json = dict[str, Any]
 Status = Literal["queued", "running", "finished", "stopped", "failed"]
-WorkerState = Literal["starting", "compiling", "idle", "busy"]
+WorkerState = Literal["starting", "compiling", "ready"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 
 

@@ -1,14 +1,19 @@
 """Brings a database to this version's schema, with Alembic."""
 
+import logging
+import time
 from pathlib import Path
 
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import Connection, Engine
+from sqlalchemy.exc import DBAPIError
 
 from alembic import command
 from antecede.core.errors import InputError
+
+log = logging.getLogger(__name__)
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _IN_WHEEL = _PACKAGE / "migrations"
@@ -18,7 +23,11 @@ _MIGRATION_LOCK = 0x616E7465
 
 def migrate(engine: Engine) -> None:
     """All or nothing, and one process at a time."""
-    with engine.connect() as connection:
+    try:
+        connection = engine.connect()
+    except DBAPIError as error:
+        raise InputError(f"Cannot open the database {engine.url}: {_cause(error)}.") from None
+    with connection:
         if is_current(connection):
             return
         sqlite = connection.dialect.name == "sqlite"
@@ -35,6 +44,27 @@ def migrate(engine: Engine) -> None:
             connection.commit()
         finally:
             connection.invalidate()
+
+
+def await_migration(engine: Engine) -> None:
+    """Workers may start in any order, but only `serve` changes the schema."""
+    told = None
+    while True:
+        try:
+            with engine.connect() as connection:
+                if is_current(connection):
+                    return
+            reason = "`antecede serve` has not yet migrated it"
+        except DBAPIError as error:
+            reason = _cause(error)
+        if reason != told:
+            log.warning("Waiting for the database %s: %s", engine.url, reason)
+            told = reason
+        time.sleep(0.5)
+
+
+def _cause(error: DBAPIError) -> str:
+    return str(error.orig).splitlines()[0]
 
 
 def is_current(connection: Connection) -> bool:

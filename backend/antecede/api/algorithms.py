@@ -1,0 +1,48 @@
+"""What a run can be asked to do. Forms are built from these declarations."""
+
+from typing import Any
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+
+from antecede.api.paging import Page
+from antecede.core.scoring import METRICS, Metric
+from antecede.core.search import ALGORITHMS
+
+router = APIRouter(tags=["algorithms"])
+
+
+class AlgorithmDescription(BaseModel):
+    name: str
+    title: str
+    summary: str
+    options: dict[str, Any] = Field(description="A JSON Schema with help, defaults and bounds.")
+
+
+class MetricDescription(BaseModel):
+    name: Metric
+    title: str
+    summary: str
+
+
+@router.get("/algorithms")
+def list_algorithms() -> Page[AlgorithmDescription]:
+    items = [
+        AlgorithmDescription(
+            name=algorithm.name,
+            title=algorithm.title,
+            summary=algorithm.summary,
+            options=algorithm.options.model_json_schema(),
+        )
+        for algorithm in ALGORITHMS.values()
+    ]
+    return Page(items=items, total=len(items))
+
+
+@router.get("/metrics")
+def list_metrics() -> Page[MetricDescription]:
+    items = [
+        MetricDescription(name=name, title=metric.title, summary=metric.summary)
+        for name, metric in METRICS.items()
+    ]
+    return Page(items=items, total=len(items))

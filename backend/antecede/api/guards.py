@@ -1,0 +1,68 @@
+"""What holds for every request and response: a limit on size, and headers that bind browsers."""
+
+from fastapi import HTTPException
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from antecede.api.errors import problem
+
+MAX_UPLOAD_MB = 500
+MAX_BODY_MB = 10
+# The readers of files apply the exact limit. This one has room for either kind of megabyte.
+_UPLOAD_BYTES = (MAX_UPLOAD_MB + 1) * 2**20
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+_HEADERS = {
+    "Content-Security-Policy": POLICY,
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cache-Control": "no-store",
+}
+
+
+class BrowserHeaders:
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                for name, value in _HEADERS.items():
+                    headers.setdefault(name, value)
+            await send(message)
+
+        await self._app(scope, receive, send_with_headers)
+
+
+class SizeLimit:
+    """Refuses by the declared length at once, and by counting where none is declared."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        headers = Headers(raw=scope.get("headers", []))
+        if headers.get("content-type", "").lower().startswith("multipart/form-data"):
+            left, refusal = (
+                _UPLOAD_BYTES,
+                f"The file is larger than the limit of {MAX_UPLOAD_MB} MB.",
+            )
+        else:
+            left = MAX_BODY_MB * 2**20
+            refusal = f"The request is larger than the limit of {MAX_BODY_MB} MB."
+
+        async def receive_counted() -> Message:
+            nonlocal left
+            message = await receive()
+            left -= len(message.get("body", b""))
+            if left < 0:
+                raise HTTPException(413, refusal)
+            return message
+
+        app = problem(413, refusal) if int(headers.get("content-length", 0)) > left else self._app
+        await app(scope, receive_counted, send)

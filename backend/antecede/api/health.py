@@ -1,0 +1,42 @@
+"""Whether the parts of the deployment answer."""
+
+from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel, Field
+from sqlalchemy.exc import SQLAlchemyError
+
+from antecede.api.dependencies import BrokerDep, ConfigDep, SessionDep
+from antecede.store.workers import live_states
+
+router = APIRouter(tags=["health"])
+
+
+class Health(BaseModel):
+    version: str
+    database: bool
+    broker: bool = Field(description="Without it, runs begin up to a second later.")
+    workers: int = Field(description="How many are alive, also those that are still starting.")
+    starting: bool = Field(description="Workers are alive, but none can take a run yet.")
+    compiling: bool = Field(description="They are compiling, as after an install or upgrade.")
+
+
+@router.get(
+    "/health", responses={503: {"model": Health, "description": "The database does not answer."}}
+)
+def get_health(
+    request: Request, response: Response, session: SessionDep, broker: BrokerDep, config: ConfigDep
+) -> Health:
+    """200 when uploads and runs can be accepted. It needs no token."""
+    try:
+        states, database = live_states(session, config.worker_timeout), True
+    except SQLAlchemyError:
+        states, database, response.status_code = [], False, 503
+    session.close()
+    starting = bool(states) and set(states) <= {"starting", "compiling"}
+    return Health(
+        version=request.app.version,
+        database=database,
+        broker=broker.answers(),
+        workers=len(states),
+        starting=starting,
+        compiling=starting and "compiling" in states,
+    )

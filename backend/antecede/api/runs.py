@@ -1,0 +1,160 @@
+"""Runs: one search each."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Depends
+from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, model_validator
+from sqlalchemy.orm import Session
+
+from antecede.api.dependencies import BrokerDep, ConfigDep, SessionDep
+from antecede.api.paging import Page, PagingDep
+from antecede.core.result import Comparison, Result
+from antecede.core.scoring import Metric
+from antecede.core.search import K2Explanation, Settings
+from antecede.services import runs
+from antecede.services.scorers import load_table
+from antecede.store.database import fetch_page, find
+from antecede.store.models import Run, Status
+from antecede.store.runs import RunFilter, select_runs
+
+router = APIRouter(prefix="/runs", tags=["runs"])
+
+Name = Annotated[str, Field(max_length=200)]
+
+
+class NewRun(Settings):
+    """Without `knowledge`, the run takes the dataset's. A null means the same as no field."""
+
+    dataset_id: str
+    preparation_id: str | None = Field(None, description="By default the dataset's newest.")
+    name: Name = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _drop_nulls(cls, given: object) -> object:
+        if not isinstance(given, dict):
+            return given
+        return {key: value for key, value in given.items() if value is not None}
+
+
+class RunChange(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: Name
+
+
+class WorkbenchRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    ordering: list[str]
+    variable: str | None = Field(None, description="The one whose K2 steps are wanted.")
+
+
+def _from(field: str, *path: str) -> AliasChoices:
+    return AliasChoices(field, AliasPath(*path))
+
+
+class RunSummary(BaseModel):
+    id: str
+    name: str
+    status: Status
+    error: str | None = Field(description="Why the run failed.")
+    created_at: datetime
+    started_at: datetime | None
+    ended_at: datetime | None
+    dataset_id: str
+    dataset_name: str = Field(validation_alias=_from("dataset_name", "dataset", "name"))
+    preparation_id: str
+    preparation_version: int = Field(
+        validation_alias=_from("preparation_version", "preparation", "version")
+    )
+    digest: str = Field(
+        validation_alias=_from("digest", "preparation", "digest"),
+        description="Of the prepared table. Scores compare only under one digest and metric.",
+    )
+    experiment_id: str | None
+    cell: int | None
+    repeat: int | None
+    algorithm: str
+    metric: Metric
+    score: float | None
+    arc_count: int | None
+    evaluations: int | None
+    seconds: float | None
+    comparison: Comparison | None = Field(description="With the reference when the run ended.")
+
+
+class RunDetail(RunSummary):
+    settings: Settings
+    stop_requested: bool
+    attempt: int = Field(description="How many times a worker has taken the run.")
+    variables: list[str] = Field(description="In the order that snapshots number them.")
+    reference: runs.RunReference | None
+    result: Result | None = Field(description="The best so far.")
+
+
+def _detail(session: Session, run: Run) -> RunDetail:
+    return RunDetail(
+        **dict(RunSummary.model_validate(run, from_attributes=True)),
+        settings=Settings.model_validate(run.settings),
+        stop_requested=run.stop_requested,
+        attempt=run.attempt,
+        variables=list(load_table(session, run.preparation_id).variables),
+        reference=runs.reference_of(session, run),
+        result=runs.best_so_far(run),
+    )
+
+
+@router.post("", status_code=201)
+def start_run(new: NewRun, session: SessionDep, broker: BrokerDep, config: ConfigDep) -> RunDetail:
+    """Queue a search. Settings that cannot work are refused here, by name."""
+    preparation = runs.choose_preparation(session, new.dataset_id, new.preparation_id)
+    fields = {name: getattr(new, name) for name in Settings.model_fields}
+    if "knowledge" not in new.model_fields_set:
+        fields["knowledge"] = preparation.dataset.knowledge
+    settings = Settings.model_validate(fields)
+    return _detail(
+        session, runs.start_run(session, broker, config, preparation, settings, new.name)
+    )
+
+
+@router.get("")
+def list_runs(
+    wanted: Annotated[RunFilter, Depends()], paging: PagingDep, session: SessionDep
+) -> Page[RunSummary]:
+    """The runs started one by one, or those of `experiment_id`. `q` searches names."""
+    page, total = fetch_page(session, select_runs(wanted), paging.limit, paging.offset)
+    items = [RunSummary.model_validate(run, from_attributes=True) for run in page]
+    return Page(items=items, total=total)
+
+
+@router.get("/{run_id}")
+def get_run(run_id: str, session: SessionDep) -> RunDetail:
+    return _detail(session, runs.find_run(session, run_id))
+
+
+@router.patch("/{run_id}")
+def rename_run(run_id: str, change: RunChange, session: SessionDep) -> RunDetail:
+    run = runs.find_run(session, run_id)
+    runs.rename_run(session, run, change.name)
+    return _detail(session, run)
+
+
+@router.delete("/{run_id}", status_code=204)
+def delete_run(run_id: str, session: SessionDep) -> None:
+    runs.delete_run(session, find(session, Run, run_id))
+
+
+@router.post("/{run_id}/stop")
+def stop_run(run_id: str, session: SessionDep) -> RunDetail:
+    """The run ends as `stopped` and keeps its best network. An ended run stays as it is."""
+    runs.stop_run(session, run_id)
+    return _detail(session, runs.find_run(session, run_id))
+
+
+@router.post("/{run_id}/workbench")
+def explain_ordering(run_id: str, asked: WorkbenchRequest, session: SessionDep) -> K2Explanation:
+    """K2 on any ordering, under the run's data, metric, parent limit and knowledge."""
+    run = find(session, Run, run_id)
+    return runs.explain_ordering(session, run, asked.ordering, asked.variable)

@@ -1,0 +1,43 @@
+"""Uvicorn, made to end promptly."""
+
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from types import FrameType
+
+import uvicorn
+from fastapi import FastAPI
+
+
+class Server(uvicorn.Server):
+    def __init__(
+        self, app: FastAPI, on_ready: Callable[[], None], on_exit: Callable[[], None]
+    ) -> None:
+        super().__init__(
+            uvicorn.Config(
+                app,
+                log_config=None,
+                access_log=False,
+                lifespan="off",
+                ws="none",
+                timeout_graceful_shutdown=1,
+            )
+        )
+        self._newsroom = app.state.newsroom
+        self._on_ready = on_ready
+        self._on_exit = on_exit
+
+    def serve_on(self, listener: socket.socket) -> None:
+        # Inherited by each connection. asyncio sets it only on listeners that it made itself.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        with suppress(KeyboardInterrupt):
+            self.run([listener])
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self._on_ready()
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self._newsroom.closing = True
+        self._on_exit()
+        super().handle_exit(sig, frame)

@@ -1,0 +1,116 @@
+"""`antecede serve`."""
+
+import os
+import signal
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import ExitStack
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from antecede.cli.logs import start_logging
+from antecede.core.errors import InputError
+
+if TYPE_CHECKING:
+    from antecede.config import Config
+
+
+def serve(
+    host: Annotated[
+        str, typer.Option(help="Any address but loopback needs ANTECEDE_TOKEN.")
+    ] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
+    workers: Annotated[
+        int | None, typer.Option(min=0, help="Worker processes.", show_default="one per core")
+    ] = None,
+    data_dir: Annotated[
+        Path | None,
+        typer.Option(help="Where the database lives.", show_default="your user's data folder"),
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
+) -> None:
+    """Start the pages, the API and the workers."""
+    from antecede.config import is_loopback, read_config
+    from antecede.services.broker import Broker
+    from antecede.store.database import connect, open_sessions
+    from antecede.store.schema import migrate
+    from antecede.worker.supervisor import Supervisor
+    from antecede.worker.sweeper import start_sweeper
+
+    start_logging()
+    config = read_config(data_dir)
+    if config.token is None and not is_loopback(host):
+        raise InputError(
+            f"Listening on '{host}' lets other machines in, so it needs a token: "
+            "set ANTECEDE_TOKEN to a long random text."
+        )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with ExitStack() as stack:
+        if config.uses_data_dir:
+            _occupy_data_dir(config, stack)
+        listener = stack.enter_context(_bind(host, port))
+        engine, broker = connect(config.database), Broker(config.broker)
+        stack.callback(engine.dispose)
+        migrate(engine)
+        broker.answers()
+        supervisor = Supervisor(config, _cores() if workers is None else workers)
+        stack.callback(supervisor.close)
+        sessions = open_sessions(engine)
+        start_sweeper(config, sessions, broker)
+
+        from antecede.api.app import create_app
+        from antecede.api.server import Server
+
+        def announce() -> None:
+            url = _address(listener)
+            place = f", with its data in {config.data_dir}" if config.database_url is None else ""
+            print(f"Antecede is at {url}{place}. Ctrl-C ends it.", file=sys.stderr)
+            if not no_browser:
+                threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+
+        Server(create_app(config, sessions, broker), announce, supervisor.dismiss).serve_on(
+            listener
+        )
+    # An ordinary exit would wait for any request still computing, such as a large import.
+    os._exit(0)
+
+
+def _occupy_data_dir(config: "Config", stack: ExitStack) -> None:
+    from filelock import FileLock, Timeout
+
+    config.make_data_dir()
+    try:
+        stack.enter_context(FileLock(config.data_dir / "serve.lock", blocking=False))
+    except Timeout:
+        raise InputError(
+            f"Another `antecede serve` is already using the data folder {config.data_dir}. "
+            "Use that one, end it, or choose another --data-dir."
+        ) from None
+    except OSError as error:
+        raise InputError(f"Cannot write in {config.data_dir}: {error.strerror}.") from None
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        reason = str(error.strerror).partition(" (")[0]
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {reason}. Choose another --port or --host."
+        ) from None
+
+
+def _address(listener: socket.socket) -> str:
+    host, port = listener.getsockname()[:2]
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

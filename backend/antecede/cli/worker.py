@@ -1,0 +1,53 @@
+"""`antecede worker`."""
+
+import os
+import signal
+import sys
+import threading
+from typing import Annotated
+
+import typer
+
+from antecede.cli.logs import start_logging
+
+_LEAVE_SECONDS = 1.5
+
+
+def worker(supervised: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
+    """Take runs from the queue, one at a time. Start one per core, on any hosts."""
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda *_: os._exit(0))
+    closing = threading.Event()
+    if supervised:
+        threading.Thread(target=_follow_supervisor, daemon=True).start()
+    start_logging()
+
+    from antecede.config import read_config
+    from antecede.services.broker import Broker
+    from antecede.store.database import connect
+    from antecede.store.schema import await_migration
+    from antecede.worker.process import Worker
+
+    config = read_config()
+    config.make_data_dir()
+    engine = connect(config.database, idle_transaction_seconds=config.worker_timeout)
+    broker = Broker(config.broker)
+    await_migration(engine)
+    process = Worker(config, engine, broker, closing)
+    signals: list[int] = []
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda number, _: signals.append(number))
+    process.start()
+    while not signals and not closing.wait(0.1):
+        pass
+    closing.set()
+    leaving = threading.Thread(target=process.leave, daemon=True)
+    leaving.start()
+    leaving.join(_LEAVE_SECONDS)
+    # An ordinary exit would wait for Celery, and tear the interpreter down under a running kernel.
+    os._exit(0 if signals else 1)
+
+
+def _follow_supervisor() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os.kill(os.getpid(), signal.SIGTERM)

@@ -1,0 +1,49 @@
+"""Gives the runs of lost workers back to the queue. The API and every worker run one."""
+
+import logging
+import threading
+import time
+
+from sqlalchemy.exc import SQLAlchemyError
+
+from antecede.config import Config
+from antecede.services.broker import Broker
+from antecede.store import queue
+from antecede.store.database import Sessions
+
+log = logging.getLogger(__name__)
+
+_TIDY_SECONDS = 60
+
+
+def start_sweeper(config: Config, sessions: Sessions, broker: Broker) -> None:
+    threading.Thread(
+        target=_sweep, args=(config, sessions, broker), name="sweeper", daemon=True
+    ).start()
+
+
+def _sweep(config: Config, sessions: Sessions, broker: Broker) -> None:
+    grace = config.worker_timeout / 2
+    steady_since = looked = tidied = time.time()
+    while True:
+        time.sleep(config.heartbeat_seconds)
+        try:
+            with sessions.begin() as session:
+                idle = not queue.next_in_turn(session, 1)
+                # After an outage or a laptop's sleep every heartbeat is stale, through no fault
+                # of the workers. They get a moment to write a new one.
+                if time.time() - looked > config.worker_timeout:
+                    steady_since = time.time()
+                looked = time.time()
+                steady = looked - steady_since >= grace
+                lost = queue.recover_lost(session, config.worker_timeout) if steady else []
+        except SQLAlchemyError:
+            steady_since = time.time()
+            continue
+        for run_id, status in lost:
+            log.warning("Run %s: its worker fell silent, and it is now %s", run_id, status)
+            if status == "queued":
+                broker.announce(run_id)
+        if idle and looked - tidied > _TIDY_SECONDS:
+            broker.purge()
+            tidied = looked

@@ -1,0 +1,41 @@
+from antecede.core.search.snapshot import Snapshot
+from antecede.worker.trail import FINE, Trail
+
+
+def snapshot(evaluations, seconds, **fields):
+    return Snapshot(
+        **{"phase": "k2", "found_in": "k2", "ordering": [], "arcs": [], **fields},
+        evaluations=evaluations,
+        factor_evaluations=10 * evaluations,
+        seconds=seconds,
+        score=-1e9 + evaluations,
+    )
+
+
+def kept(trail, snapshots):
+    return [each for each in map(trail.offer, snapshots) if each]
+
+
+def test_an_hour_of_changing_phases_keeps_under_a_thousand_snapshots():
+    hour = [
+        snapshot(5_000 * step, step / 20, phase=("chain", "k2")[step % 2]) for step in range(72_000)
+    ]
+    trail = Trail(FINE)
+    stored = kept(trail, [*hour, snapshot(360_000_000, 3600, stop_reason="time")])
+    assert 200 < len(stored) < 1000
+    assert (stored[0].seconds, stored[-1].stop_reason) == (0, "time")
+
+
+def test_a_faster_retry_goes_on_where_the_stored_snapshots_end():
+    trail = Trail(FINE, [snapshot(0, 0), snapshot(100, 10)])
+    retry = [snapshot(0, 0), snapshot(100, 1), snapshot(200, 2)]
+    stored = kept(trail, [*retry, snapshot(400, 4, stop_reason="converged")])
+    assert [(each.evaluations, each.seconds) for each in stored] == [(200, 10), (400, 12)]
+    assert trail.latest.seconds == 4
+
+
+def test_a_retry_that_ends_early_keeps_the_better_network():
+    best = snapshot(100, 10)
+    trail = Trail(FINE, [best])
+    [last] = kept(trail, [snapshot(0, 0), snapshot(50, 1, stop_reason="requested")])
+    assert (last.score, last.evaluations, last.stop_reason) == (best.score, 100, "requested")
