@@ -1,0 +1,22 @@
+"""From a file or a data frame to the table that a search reads."""
+
+from antecede.formats.tables.files import Source
+from antecede.formats.tables.limits import MAX_BYTES, MAX_COLUMNS, check_size
+from antecede.formats.tables.preparation import Preparation
+from antecede.formats.tables.prepared import Prepared, prepare
+from antecede.formats.tables.profile import Profile
+from antecede.formats.tables.writing import pack, unpack, write_csv
+
+__all__ = [
+    "MAX_BYTES",
+    "MAX_COLUMNS",
+    "Preparation",
+    "Prepared",
+    "Profile",
+    "Source",
+    "check_size",
+    "pack",
+    "prepare",
+    "unpack",
+    "write_csv",
+]

@@ -1,0 +1,204 @@
+"""The whole import: text, cells, columns, variables, and at last the table."""
+
+import codecs
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from antecede.core.errors import InputError
+from antecede.core.table import MAX_STATES, Table
+from antecede.formats.tables.cells import Cells, read_cells
+from antecede.formats.tables.columns import Column, read_column, usual_decimal_mark
+from antecede.formats.tables.files import Delimited, Source, open_source
+from antecede.formats.tables.layout import Layout, find_layout
+from antecede.formats.tables.preparation import ColumnChoices, GapPolicy, Preparation
+from antecede.formats.tables.profile import FileProfile, Note, Profile, counted, note, remedy
+from antecede.formats.tables.roles import reason_to_leave_out
+from antecede.formats.tables.rows import Places, data_rows
+from antecede.formats.tables.summaries import summarise
+from antecede.formats.tables.variables import UNSEEN, Variable, encode, too_many_states
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 12, 60
+READING_SHARE = 0.85
+VERBATIM = {"include": True, "kind": "category", "gap_markers": [], "merge_spellings": False}
+GROUPED_STATES = 10
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """`held_out` has the states of `table`, whether or not they occur in it."""
+
+    table: Table
+    held_out: Table | None
+    profile: Profile
+
+    @property
+    def notes(self) -> list[str]:
+        return [note.text for note in self.profile.notes]
+
+
+def prepare(
+    source: Source,
+    name: str,
+    preparation: Preparation | None = None,
+    progress: Callable[[float], None] = lambda share: None,
+) -> Prepared:
+    """Raises InputError, naming the cause. `progress` gets shares from 0 to 1."""
+    preparation = preparation or Preparation()
+    file, layout, cells, notes = _read(source, name, preparation, progress)
+    columns = _columns(layout, cells, preparation, progress)
+    policy = {column.name: column.choices.gaps or preparation.gaps for column in columns}
+    left_out = {
+        column.name: reason
+        for column in columns
+        if (reason := _left_out(column, layout, policy[column.name]))
+    }
+    kept = [column for column in columns if column.name not in left_out]
+    if not kept:
+        reasons = " ".join(note.text for note in list(left_out.values())[:3])
+        raise InputError(f"No column of '{name}' is left to learn from. {reasons}".strip())
+
+    rows = np.flatnonzero(_without_gaps([c for c in kept if policy[c.name] == "drop"], cells))
+    if not len(rows):
+        raise InputError("Every row has a gap, so dropping rows with gaps leaves none.")
+    training, testing = _split(rows, preparation)
+    variables = {column.name: encode(column, training, policy[column.name]) for column in kept}
+    table = _table(kept, variables, training)
+    held_out, split_notes = _held_out(_table(kept, variables, testing))
+    for column in columns:
+        if column.name in left_out:
+            notes.append(left_out[column.name])
+        else:
+            notes += column.notes + variables[column.name].notes
+    shown = [column.texts[column.cells[:PREVIEW_ROWS]] for column in columns[:PREVIEW_COLUMNS]]
+    profile = Profile(
+        file=file,
+        rows=table.rows,
+        file_rows=cells.numbers.shape[1],
+        complete_rows=int(_without_gaps(kept, cells).sum()),
+        held_out_rows=held_out.rows if held_out else 0,
+        columns=[summarise(c, variables.get(c.name), policy[c.name]) for c in columns],
+        notes=notes + split_notes,
+        preview=_clipped([cells.vocabulary.spell(row) for row in np.transpose(shown)]),
+    )
+    progress(1)
+    return Prepared(table, held_out, profile)
+
+
+def _read(
+    source: Source, name: str, preparation: Preparation, progress: Callable[[float], None]
+) -> tuple[FileProfile, Layout, Cells, list[Note]]:
+    text = open_source(source, name, preparation)
+    try:
+        layout = find_layout(text, name)
+        cells = read_cells(text, layout, lambda share: progress(share * READING_SHARE))
+    except UnicodeError:
+        raise InputError(f"'{name}' is not valid {text.encoding} text.") from None
+    notes = _file_notes(text) + layout.notes + cells.notes
+    if not (preparation.keep_all_rows or preparation.verbatim):
+        rows, row_notes = data_rows(cells, layout.header)
+        notes += row_notes
+        if len(rows) < cells.numbers.shape[1]:
+            cells = Cells(cells.vocabulary, cells.numbers.take(rows, axis=1), cells.notes)
+    if not cells.numbers.shape[1]:
+        raise InputError(f"'{name}' has a header but no rows.")
+    file = FileProfile(
+        sheets=text.sheets,
+        sheet=text.sheet,
+        encoding=text.encoding if text.is_text_file else None,
+        separator=layout.separator if text.is_text_file else None,
+        header_row=layout.header_row,
+        top=_clipped(layout.top[: max(layout.header_row + 3, 8)]),
+    )
+    return file, layout, cells, notes
+
+
+def _file_notes(text: Delimited) -> list[Note]:
+    if others := [sheet for sheet in text.sheets if sheet != text.sheet]:
+        remedies = [remedy(f"Read '{sheet}'", sheet=sheet) for sheet in others[:3]]
+        return [note(f"Read the sheet '{text.sheet}', one of {len(text.sheets)}.", None, *remedies)]
+    if codecs.lookup(text.encoding).name.startswith(("utf", "ascii")):
+        return []
+    words = f"Read the text as {text.encoding}. If letters look wrong, choose another encoding."
+    return [note(words)]
+
+
+def _columns(
+    layout: Layout, cells: Cells, preparation: Preparation, progress: Callable[[float], None]
+) -> list[Column]:
+    if unknown := sorted(preparation.columns.keys() - set(layout.names)):
+        raise InputError(f"The preparation names '{unknown[0]}', which is not a column.")
+    usual = usual_decimal_mark(cells.vocabulary, layout.separator)
+    columns = []
+    for place, (name, numbers) in enumerate(zip(layout.names, cells.numbers, strict=True)):
+        if layout.header[place] or numbers.any():
+            choices = preparation.columns.get(name, ColumnChoices())
+            if preparation.verbatim:
+                unset = {k: v for k, v in VERBATIM.items() if getattr(choices, k) is None}
+                choices = choices.model_copy(update=unset)
+            columns.append(read_column(name, numbers, cells.vocabulary, choices, usual))
+        progress(READING_SHARE + (1 - READING_SHARE) * place / len(layout.names) / 2)
+    return columns
+
+
+def _left_out(column: Column, layout: Layout, gaps: GapPolicy) -> Note | None:
+    if column.choices.include:
+        return None
+    is_unnamed = column.name == layout.names[0] and not layout.header[0]
+    states = too_many_states(column, gaps)
+    if column.choices.include is False:
+        reason = "you chose so"
+    elif not (reason := reason_to_leave_out(column, is_unnamed) or "") and not states:
+        return None
+    elif states:
+        limit = f"it would have {states:,} states, and the limit is {MAX_STATES}"
+        reason = reason or limit
+    back = remedy("Bring it back", include=True)
+    if states:
+        label = f"Keep its {GROUPED_STATES - 1} commonest values"
+        back = remedy(label, include=True, max_states=GROUPED_STATES)
+    return note(f"Left out '{column.name}': {reason}.", column.name, back)
+
+
+def _without_gaps(columns: list[Column], cells: Cells) -> NDArray[np.bool_]:
+    complete = np.ones(cells.numbers.shape[1], np.bool_)
+    for column in columns:
+        if column.is_gap.any():
+            complete &= ~column.is_gap[column.cells]
+    return complete
+
+
+def _split(rows: Places, preparation: Preparation) -> tuple[Places, Places]:
+    """Training rows and held-out rows, each in the file's order."""
+    if not preparation.held_out:
+        return rows, rows[:0]
+    count = round(len(rows) * preparation.held_out)
+    if not count:
+        raise InputError(f"With {counted(len(rows), 'row')}, that held-out share is no row at all.")
+    # NumPy keeps a bit generator's stream the same in all versions, unlike its shuffles.
+    order = np.argsort(np.random.PCG64(preparation.held_out_seed).random_raw(len(rows)))
+    return rows[np.sort(order[count:])], rows[np.sort(order[:count])]
+
+
+def _table(columns: list[Column], variables: dict[str, Variable], rows: Places) -> Table:
+    codes = np.empty((len(columns), len(rows)), np.uint8)
+    for place, column in enumerate(columns):
+        codes[place] = variables[column.name].codes[column.cells[rows]]
+    return Table(tuple(variables), tuple(variable.states for variable in variables.values()), codes)
+
+
+def _held_out(table: Table) -> tuple[Table | None, list[Note]]:
+    if not table.rows:
+        return None, []
+    codes = np.ascontiguousarray(table.codes[:, (table.codes != UNSEEN).all(axis=0)])
+    words = f"Held out {counted(table.rows, 'row')} to judge the fit; the search doesn't see them."
+    if unseen := table.rows - codes.shape[1]:
+        words += f" The fit skips {unseen:,} of them, for a state that no training row has."
+    held_out = Table(table.variables, table.states, codes) if codes.size else None
+    return held_out, [note(words, None, remedy("Use all rows", held_out=0))]
+
+
+def _clipped(rows: list[list[str]]) -> list[list[str]]:
+    return [[cell[:80] for cell in row[:PREVIEW_COLUMNS]] for row in rows]

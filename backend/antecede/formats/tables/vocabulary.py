@@ -1,0 +1,108 @@
+"""The distinct texts of a file, and what each could mean.
+
+A million rows hold few distinct texts, so each is examined once, and cells are only numbers.
+"""
+
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from antecede.formats.tables.preparation import DecimalMark
+
+EMPTY = 0
+UNTIDY = r"[^!-~ ]|^[ ']| $"
+INVISIBLE = r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u{200b}\u{feff}\u{ad}]"
+GAP_MARKERS = r"(?i)^(?:n/?a|nan|null|\?|\*|\.|#(?:n/a|div/0!|value!|num!|ref!|name\?|null!))$"
+UNITS = r"^\p{Sc} ?| ?[\p{Sc}%]$"
+MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+DATE = (
+    r"(?i)^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
+    rf"|\d\d?[- ]{MONTH}[- ]\d{{2,4}}|{MONTH} \d\d?,? \d{{4}})(?:[ T,]+\d\d?:\d\d.*)?$"
+)
+NUMBERS: dict[DecimalMark, str] = {
+    ".": r"^[-+]?(?:\d+|[1-9]\d{0,2}(?:,\d\d)*(?:[, '’]\d{3})+)?(?:\.\d*)?(?:[eE][-+]?\d+)?$",
+    ",": r"^[-+]?(?:\d+|[1-9]\d{0,2}(?:[. '’]\d{3})+)?(?:,\d+)?(?:[eE][-+]?\d+)?$",
+}
+LARGEST = 1e300  # Beyond it, the width of a range overflows.
+
+
+def cleaned(texts: pl.Series) -> pl.Series:
+    """Without the differences that nobody can see."""
+    return (
+        texts.str.replace_all(INVISIBLE, "")
+        .str.replace_all(r"\s*[^\S ]\s*", " ")
+        .str.strip_chars()
+        .str.normalize("NFC")
+        .str.replace(r"^'([=+\-@])", "$1")  # Undoes `spreadsheet_safe`.
+    )
+
+
+class Vocabulary:
+    """Numbers texts as they are added. The properties are for use after the last addition."""
+
+    def __init__(self) -> None:
+        self._categories = pl.Categories.random()
+        # Polars forgets the categories when no series uses them.
+        self._anchor = pl.Series([""]).cast(pl.Categorical(self._categories))
+
+    def add(self, texts: pl.Series) -> NDArray[np.uint32]:
+        return texts.cast(self._anchor.dtype).to_physical().to_numpy()
+
+    def tidy(self) -> NDArray[np.uint32]:
+        """For each text's number, the number of its cleaned form."""
+        texts = self._categories.to_series()
+        untidy = texts.str.contains(UNTIDY).arg_true()
+        numbers = np.arange(len(texts), dtype=np.uint32)
+        numbers[untidy.to_numpy()] = self.add(cleaned(texts.gather(untidy)))
+        return numbers
+
+    @cached_property
+    def texts(self) -> pl.Series:
+        return self._categories.to_series()
+
+    def spell(self, numbers: NDArray[np.integer]) -> list[str]:
+        return self.texts.gather(numbers).to_list()
+
+    @cached_property
+    def lengths(self) -> NDArray[np.uint32]:
+        return self.texts.str.len_chars().to_numpy()
+
+    @cached_property
+    def is_marker(self) -> NDArray[np.bool_]:
+        return self.texts.str.contains(GAP_MARKERS).to_numpy()
+
+    @cached_property
+    def is_date(self) -> NDArray[np.bool_]:
+        return self.texts.str.contains(DATE).to_numpy()
+
+    @cached_property
+    def with_point(self) -> NDArray[np.float64]:
+        """Each text's value where a point is the decimal mark, or NaN."""
+        values = self.texts.cast(pl.Float64, strict=False).to_numpy(writable=True)
+        others = np.flatnonzero(~(np.abs(values) < LARGEST))
+        values[others] = _values(self.texts.gather(others), ".")
+        return values
+
+    @cached_property
+    def with_comma(self) -> NDArray[np.float64]:
+        """Each text's value where a comma is the decimal mark, or NaN."""
+        values = self.with_point.copy()
+        marked = self.texts.str.contains(r",|\.\d{3}(?:\D|$)").to_numpy()
+        values[self.texts.str.contains(".", literal=True).to_numpy()] = np.nan
+        values[marked] = _values(self.texts.filter(marked), ",")
+        return values
+
+    def values(self, decimal: DecimalMark) -> NDArray[np.float64]:
+        return self.with_point if decimal == "." else self.with_comma
+
+
+def _values(texts: pl.Series, decimal: DecimalMark) -> NDArray[np.float64]:
+    bare = texts.str.normalize("NFKC").str.replace("[−–]", "-").str.replace(r"^-(\p{Sc})", "$1-")
+    bare = bare.str.replace(UNITS, "")
+    grouping = "[, '’]" if decimal == "." else "[. '’]"
+    plain = bare.str.replace_all(grouping, "").str.replace(",", ".")
+    values = plain.cast(pl.Float64, strict=False).to_numpy()
+    valid = bare.str.contains(NUMBERS[decimal]).to_numpy() & (np.abs(values) < LARGEST)
+    return np.where(valid, values, np.nan)
