@@ -35,6 +35,14 @@ class Family:
             rows = step[rows, states]
         return rows
 
+    def combinations(self) -> NDArray[np.uint16]:
+        """The inverse of `locate`: a column of parents' states per combination seen."""
+        parents = np.empty((0, 1), np.uint16)
+        for step in self.steps:
+            rows, states = np.nonzero(step >= 0)
+            parents = np.vstack([parents[:, rows], states.astype(np.uint16)])
+        return parents
+
     def probabilities(self, pseudocount: float = 0) -> NDArray[np.float64]:
         """Relative frequencies, row by row; a row without data is uniform."""
         weights = self.counts + float(pseudocount)

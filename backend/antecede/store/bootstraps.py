@@ -1,0 +1,21 @@
+"""Queries on a run's bootstrap."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from antecede.core.network import Arc
+from antecede.store.models import Bootstrap, Run
+
+
+def find_bootstraps(session: Session, run_id: str) -> list[Bootstrap]:
+    """Newest first. There is more than one only after two requests at the same moment."""
+    query = select(Bootstrap).where(Bootstrap.run_id == run_id)
+    return list(session.scalars(query.order_by(Bootstrap.created_at.desc())))
+
+
+def resampled_networks(session: Session, bootstrap: Bootstrap) -> list[list[Arc]]:
+    """A search that was stopped half way is no evidence, so only finished ones count."""
+    query = select(Run.result["arcs"]).where(
+        Run.bootstrap_id == bootstrap.id, Run.status == "finished"
+    )
+    return [[(parent, child) for parent, child in arcs] for arcs in session.scalars(query)]
