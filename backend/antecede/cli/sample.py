@@ -1,2 +1,25 @@
-def sample() -> None:
-    raise NotImplementedError
+"""`antecede sample`."""
+
+import secrets
+import sys
+from typing import Annotated
+
+import typer
+
+
+def sample(
+    network: Annotated[
+        str, typer.Argument(metavar="NETWORK", help="A network file, or a built-in name.")
+    ],
+    rows: Annotated[int, typer.Option(help="How many rows to draw.")],
+    seed: Annotated[int | None, typer.Option(help="The same seed gives the same rows.")] = None,
+) -> None:
+    """Draw rows from a network, as CSV on standard output."""
+    from antecede.services.local_files import load_network
+    from antecede.services.samples import sample_csv
+
+    drawn = secrets.randbelow(1_000_000) if seed is None else seed
+    sys.stdout.buffer.write(sample_csv(load_network(network), rows, drawn))
+    sys.stdout.buffer.flush()
+    if seed is None:
+        print(f"To draw the same rows again, add --seed {drawn}.", file=sys.stderr)

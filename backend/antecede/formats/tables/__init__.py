@@ -1,6 +1,6 @@
 """From a file or a data frame to the table that a search reads."""
 
-from antecede.formats.tables.files import Source
+from antecede.formats.tables.files import Frame
 from antecede.formats.tables.limits import MAX_BYTES, MAX_COLUMNS, check_size
 from antecede.formats.tables.preparation import Preparation
 from antecede.formats.tables.prepared import Prepared, prepare
@@ -10,10 +10,10 @@ from antecede.formats.tables.writing import pack, unpack, write_csv
 __all__ = [
     "MAX_BYTES",
     "MAX_COLUMNS",
+    "Frame",
     "Preparation",
     "Prepared",
     "Profile",
-    "Source",
     "check_size",
     "pack",
     "prepare",

@@ -30,7 +30,8 @@ class PandasFrame(Protocol):
     def set_axis(self, labels: list[str], *, axis: int) -> "PandasFrame": ...
 
 
-Source = bytes | pl.DataFrame | PandasFrame
+Frame = pl.DataFrame | PandasFrame
+Source = bytes | Frame
 
 
 @dataclass(frozen=True)
@@ -75,7 +76,7 @@ def open_source(source: Source, name: str, preparation: Preparation) -> Delimite
     )
 
 
-def _frame_as_csv(frame: pl.DataFrame | PandasFrame) -> bytes:
+def _frame_as_csv(frame: Frame) -> bytes:
     check_width(len(frame.columns))
     if not isinstance(frame, pl.DataFrame):
         names = [

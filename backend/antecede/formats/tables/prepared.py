@@ -18,7 +18,7 @@ from antecede.formats.tables.profile import FileProfile, Note, Profile, counted,
 from antecede.formats.tables.roles import reason_to_leave_out
 from antecede.formats.tables.rows import Places, data_rows
 from antecede.formats.tables.summaries import summarise
-from antecede.formats.tables.variables import UNSEEN, Variable, encode, too_many_states
+from antecede.formats.tables.variables import Variable, encode, too_many_states
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 12, 60
 READING_SHARE = 0.85
@@ -28,8 +28,6 @@ GROUPED_STATES = 10
 
 @dataclass(frozen=True)
 class Prepared:
-    """`held_out` has the states of `table`, whether or not they occur in it."""
-
     table: Table
     held_out: Table | None
     profile: Profile
@@ -65,22 +63,25 @@ def prepare(
         raise InputError("Every row has a gap, so dropping rows with gaps leaves none.")
     training, testing = _split(rows, preparation)
     variables = {column.name: encode(column, training, policy[column.name]) for column in kept}
-    table = _table(kept, variables, training)
-    held_out, split_notes = _held_out(_table(kept, variables, testing))
+    whole = _table(kept, variables)
+    table, held_out = whole.take(training), whole.take(testing) if len(testing) else None
     for column in columns:
         if column.name in left_out:
             notes.append(left_out[column.name])
         else:
             notes += column.notes + variables[column.name].notes
+    if held_out:
+        words = f"Held out {counted(held_out.rows, 'row')} from the search, to judge the fit."
+        notes.append(note(words, None, remedy("Use all rows", held_out=0)))
     shown = [column.texts[column.cells[:PREVIEW_ROWS]] for column in columns[:PREVIEW_COLUMNS]]
     profile = Profile(
         file=file,
         rows=table.rows,
         file_rows=cells.numbers.shape[1],
         complete_rows=int(_without_gaps(kept, cells).sum()),
-        held_out_rows=held_out.rows if held_out else 0,
+        held_out_rows=len(testing),
         columns=[summarise(c, variables.get(c.name), policy[c.name]) for c in columns],
-        notes=notes + split_notes,
+        notes=notes,
         preview=_clipped([cells.vocabulary.spell(row) for row in np.transpose(shown)]),
     )
     progress(1)
@@ -182,22 +183,9 @@ def _split(rows: Places, preparation: Preparation) -> tuple[Places, Places]:
     return rows[np.sort(order[count:])], rows[np.sort(order[:count])]
 
 
-def _table(columns: list[Column], variables: dict[str, Variable], rows: Places) -> Table:
-    codes = np.empty((len(columns), len(rows)), np.uint8)
-    for place, column in enumerate(columns):
-        codes[place] = variables[column.name].codes[column.cells[rows]]
+def _table(columns: list[Column], variables: dict[str, Variable]) -> Table:
+    codes = np.stack([variables[column.name].codes[column.cells] for column in columns])
     return Table(tuple(variables), tuple(variable.states for variable in variables.values()), codes)
-
-
-def _held_out(table: Table) -> tuple[Table | None, list[Note]]:
-    if not table.rows:
-        return None, []
-    codes = np.ascontiguousarray(table.codes[:, (table.codes != UNSEEN).all(axis=0)])
-    words = f"Held out {counted(table.rows, 'row')} to judge the fit; the search doesn't see them."
-    if unseen := table.rows - codes.shape[1]:
-        words += f" The fit skips {unseen:,} of them, for a state that no training row has."
-    held_out = Table(table.variables, table.states, codes) if codes.size else None
-    return held_out, [note(words, None, remedy("Use all rows", held_out=0))]
 
 
 def _clipped(rows: list[list[str]]) -> list[list[str]]:

@@ -17,10 +17,10 @@ def summarise(column: Column, variable: Variable | None, gaps: GapPolicy) -> Col
         present = np.flatnonzero(~column.is_gap)
         top = present[np.argsort(-column.counts[present], kind="stable")[:COMMONEST]]
         names = [text[:80] for text in column.vocabulary.spell(column.texts[top])]
-        states = zip(names, column.counts[top].tolist(), strict=True)
+        states = dict(zip(names, column.counts[top].tolist(), strict=True))
     else:
-        states = zip(variable.states, variable.rows, strict=True)
-    is_constant = variable is not None and len(variable.states) == 1
+        states = variable.rows
+    is_constant = variable is not None and len(states) == 1
     return ColumnProfile(
         name=column.name,
         role="left_out" if variable is None else "constant" if is_constant else "variable",
@@ -31,7 +31,7 @@ def summarise(column: Column, variable: Variable | None, gaps: GapPolicy) -> Col
         gap_policy=gaps,
         gap_markers=column.markers,
         decimal=column.decimal,
-        states=[StateCount(name=name, rows=rows) for name, rows in states],
+        states=[StateCount(name=name, rows=rows) for name, rows in states.items()],
         cuts=variable.cuts if variable else [],
         histogram=_histogram(column) if column.kind == "number" and column.filled else None,
     )

@@ -15,16 +15,15 @@ from antecede.formats.tables.profile import Note, counted, note, quoted, remedy
 from antecede.formats.tables.rows import Places
 
 GAP = "(missing)"
-UNSEEN = MAX_STATES
 MOST_SPELLINGS = 20 * MAX_STATES
 
 
 @dataclass(frozen=True)
 class Variable:
-    """`codes` has each distinct text's state, or UNSEEN if no training row has that state."""
+    """`codes` has each distinct text's state, and `rows` the states that training rows have."""
 
     states: tuple[str, ...]
-    rows: list[int]
+    rows: dict[str, int]
     codes: NDArray[np.uint8]
     cuts: list[float]
     notes: list[Note]
@@ -70,15 +69,12 @@ def encode(column: Column, training: Places, gaps: GapPolicy) -> Variable:
         codes[column.is_gap] = states.index(filling)
         notes.append(_gap_note(column, gaps, filling))
 
-    rows = np.bincount(codes, counts, len(states)).astype(np.intp)
-    kept = np.flatnonzero(rows)
-    renumbered = np.full(len(states), UNSEEN, np.uint8)
-    renumbered[kept] = np.arange(len(kept))
-    names = tuple(states[place] for place in kept)
-    if len(names) == 1:
-        words = f"'{column.name}' is always {quoted(names)}, so it stays a node without arcs."
+    totals = np.bincount(codes, counts, len(states))
+    rows = {state: int(total) for state, total in zip(states, totals, strict=True) if total}
+    if len(rows) == 1:
+        words = f"'{column.name}' is always {quoted([*rows])}, so it stays a node without arcs."
         notes.append(note(words, column.name, remedy("Leave it out", include=False)))
-    return Variable(names, rows[kept].tolist(), renumbered[codes], cuts, notes)
+    return Variable(tuple(states), rows, codes.astype(np.uint8), cuts, notes)
 
 
 def _bin_note(column: Column, cuts: list[float], bins: int) -> Note:

@@ -1,0 +1,121 @@
+"""What `antecede learn` shows: progress and notes on standard error, the result on the output."""
+
+import json
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+from antecede.core.network import Network
+from antecede.core.result import Result
+from antecede.core.search import Settings, Snapshot, StopReason, kernels_compiled, load_kernels
+from antecede.formats.tables.profile import counted
+from antecede.services.learning import Task
+
+MOST_NOTES = 40
+ENDINGS: dict[StopReason | None, str] = {
+    "converged": "The search converged",
+    "completed": "The search was complete",
+    "target": "The search reached its target",
+    "time": "The time limit ended the search",
+    "evaluations": "The evaluation limit ended the search",
+    "requested": "You stopped the search",
+}
+
+
+def _bar() -> Progress:
+    console = Console(stderr=True)
+    return Progress(
+        BarColumn(bar_width=24),
+        TimeElapsedColumn(),
+        TextColumn("{task.description}", markup=False),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+
+
+@contextmanager
+def reading(name: str) -> Iterator[Callable[[float], None]]:
+    with _bar() as bar:
+        line = bar.add_task(f"Reading {name}", total=1)
+        yield lambda share: bar.update(line, completed=share)
+
+
+def print_notes(notes: list[str]) -> None:
+    for note in notes[:MOST_NOTES]:
+        print(note, file=sys.stderr)
+    if len(notes) > MOST_NOTES:
+        print(f"And {len(notes) - MOST_NOTES:,} more notes, which --json lists.", file=sys.stderr)
+
+
+def search(task: Task) -> Result:
+    """The search runs in a thread, since Python answers Ctrl-C only between compiled calls."""
+    if not kernels_compiled():
+        print("Compiling the search. This takes about a minute, once.", file=sys.stderr)
+        load_kernels()
+    stop = threading.Event()
+    usual = signal.signal(signal.SIGINT, lambda *_: stop.set())
+    try:
+        with _bar() as bar, ThreadPoolExecutor(1) as thread:
+            line = bar.add_task("Searching", total=None)
+
+            def watch(snapshot: Snapshot) -> None:
+                words = f"score {snapshot.score:,.2f} after {snapshot.evaluations:,} evaluations"
+                spent = _budget_spent(task.settings, snapshot)
+                bar.update(line, description=words, total=spent and 1, completed=spent)
+
+            return thread.submit(task.run, stop, watch).result()
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def _budget_spent(settings: Settings, snapshot: Snapshot) -> float | None:
+    budgets = (
+        (snapshot.seconds, settings.time_limit),
+        (snapshot.evaluations, settings.max_evaluations),
+    )
+    return max((used / limit for used, limit in budgets if limit and used), default=None)
+
+
+def print_result(result: Result, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(result.model_dump(mode="json")), flush=True)
+        return
+    encoding = sys.stdout.encoding
+    print("\n".join(_describe(result)).encode(encoding, "backslashreplace").decode(encoding))
+
+
+def _describe(result: Result) -> Iterator[str]:
+    parents = Network.from_arcs(result.ordering, result.arcs).parents
+    width = min(max(map(len, parents)), 30)
+    for child, names in parents.items():
+        yield f"{child:<{width}} <- {', '.join(names)}" if names else child
+    yield ""
+    yield (
+        f"{counted(len(result.arcs), 'arc')} among {counted(len(parents), 'variable')}, from "
+        f"{counted(result.rows, 'row')}. Score ({result.metric}): {result.score:.2f}"
+        f"{', proven optimal' if result.proven_optimal else ''}."
+    )
+    if not result.arcs:
+        yield "No arc that the search tried raised the score enough to pay for its parameters."
+    yield (
+        f"{ENDINGS[result.stop_reason]} after {counted(result.evaluations, 'evaluation')} in "
+        f"{result.seconds:.2f} s ({result.algorithm}, seed {result.seed})."
+    )
+    if found := result.comparison:
+        yield (
+            f"Against the reference (score {found.reference_score:.2f}): {found.correct} correct, "
+            f"{found.reversed} reversed, {found.added} added, {found.deleted} deleted; "
+            f"SHD {found.shd}, CPDAG SHD {found.cpdag_shd}."
+        )
+    if fit := result.fit:
+        yield (
+            f"Log-likelihood per row on {counted(fit.held_out_rows, 'held-out row')}: "
+            f"{fit.log_likelihood:.4f}, and {fit.empty_log_likelihood:.4f} without arcs."
+        )

@@ -1,0 +1,170 @@
+"""Datasets: storing an upload, preparing it anew, and what the user knows about it."""
+
+import zlib
+from collections.abc import Callable, Collection
+
+from sqlalchemy.orm import Session
+
+from antecede.core.errors import InputError
+from antecede.core.graphs import Alignment, align
+from antecede.core.knowledge import Knowledge, constrain
+from antecede.core.network import Network
+from antecede.core.table import Table
+from antecede.formats import tables
+from antecede.formats.networks import network_from_json, network_to_json
+from antecede.services.samples import SAMPLE_PREPARATION, sample_csv
+from antecede.store.models import Dataset, Preparation
+
+Progress = Callable[[float], None]
+MAX_NAME_LENGTH = 200
+
+
+def _unwatched(share: float) -> None:
+    pass
+
+
+def create_dataset(
+    session: Session,
+    data: bytes,
+    file_name: str,
+    options: tables.Preparation,
+    progress: Progress = _unwatched,
+) -> Dataset:
+    dataset = _imported(data, file_name, options, progress)
+    session.add(dataset)
+    session.commit()
+    return dataset
+
+
+def create_sample(
+    session: Session, network: Network, title: str, rows: int, seed: int, example: str | None = None
+) -> Dataset:
+    """Rows drawn from a network, which becomes their reference. `example` is its built-in name."""
+    file_name = f"{example or title}-{rows}.csv"
+    dataset = _imported(sample_csv(network, rows, seed), file_name, SAMPLE_PREPARATION, _unwatched)
+    dataset.name = f"{title}, {rows:,} rows"[-MAX_NAME_LENGTH:]
+    dataset.source = {"network": title, "example": example, "rows": rows, "seed": seed}
+    dataset.reference, dataset.reference_name = network_to_json(network), title
+    session.add(dataset)
+    session.commit()
+    return dataset
+
+
+def prepare_again(
+    session: Session, dataset: Dataset, options: tables.Preparation, progress: Progress = _unwatched
+) -> None:
+    """Adds a version, unless the newest has these options. Earlier runs keep theirs."""
+    if options == tables.Preparation.model_validate(dataset.preparation.options):
+        return
+    data = original_file(dataset)
+    session.commit()  # No transaction stays open during the import.
+    version = dataset.preparation.version + 1
+    dataset.preparations.append(_version(version, data, dataset.file_name, options, progress))
+    session.commit()
+
+
+def original_file(dataset: Dataset) -> bytes:
+    return zlib.decompress(dataset.original)
+
+
+def note_texts(preparation: Preparation) -> list[str]:
+    return [note["text"] for note in preparation.profile["notes"]]
+
+
+def variables_of(preparation: Preparation) -> list[str]:
+    columns = preparation.profile["columns"]
+    return [column["name"] for column in columns if column["role"] != "left_out"]
+
+
+def set_reference(session: Session, dataset: Dataset, network: Network | None, name: str) -> None:
+    dataset.reference = network_to_json(network) if network else None
+    dataset.reference_name = name[:MAX_NAME_LENGTH] if network else None
+    dataset.pairing = {}
+    session.commit()
+
+
+def pair_names(session: Session, dataset: Dataset, pairing: dict[str, str]) -> None:
+    """`pairing` maps names of the reference to variables, where spelling alone doesn't."""
+    if dataset.reference is None:
+        raise InputError("This dataset has no reference whose names could be paired.")
+    reference = network_from_json(dataset.reference)
+    variables = variables_of(dataset.preparation)
+    for name, variable in pairing.items():
+        if name not in reference.parents:
+            raise InputError(f"The reference has no variable '{name}'.")
+        if variable not in variables:
+            raise InputError(f"'{variable}' is not a variable of the data.")
+    align(reference, variables, pairing)
+    dataset.pairing = pairing
+    session.commit()
+
+
+def alignment_of(dataset: Dataset, variables: Collection[str]) -> Alignment | None:
+    if dataset.reference_name is None or dataset.reference is None:
+        return None
+    return align(network_from_json(dataset.reference), list(variables), dataset.pairing)
+
+
+def paired_reference(dataset: Dataset, table: Table) -> Network | None:
+    """The reference in the table's spelling, if the two share any variable."""
+    alignment = alignment_of(dataset, table.variables)
+    return alignment.network if alignment and alignment.pairs else None
+
+
+def set_knowledge(session: Session, dataset: Dataset, knowledge: Knowledge) -> None:
+    """Clashes are refused now, except with the parent limit, which each run sets."""
+    variables = variables_of(dataset.preparation)
+    constrain(knowledge, variables, len(variables))
+    dataset.knowledge = knowledge.model_dump(mode="json")
+    session.commit()
+
+
+def knowledge_of(dataset: Dataset, variables: Collection[str]) -> Knowledge:
+    """The dataset's knowledge, less what it says of columns that have since been left out."""
+    stored, known = Knowledge.model_validate(dataset.knowledge), set(variables)
+    return Knowledge(
+        required=[arc for arc in stored.required if known.issuperset(arc)],
+        forbidden=[arc for arc in stored.forbidden if known.issuperset(arc)],
+        tiers=[[name for name in tier if name in known] for tier in stored.tiers],
+        roots=[name for name in stored.roots if name in known],
+        leaves=[name for name in stored.leaves if name in known],
+    )
+
+
+def rename_dataset(session: Session, dataset: Dataset, name: str) -> None:
+    dataset.name = name
+    session.commit()
+
+
+def delete_dataset(session: Session, dataset: Dataset) -> None:
+    """The database deletes its versions, runs and experiments with it."""
+    session.delete(dataset)
+    session.commit()
+
+
+def _imported(
+    data: bytes, file_name: str, options: tables.Preparation, progress: Progress
+) -> Dataset:
+    file_name = file_name[-MAX_NAME_LENGTH:]
+    return Dataset(
+        name=file_name,
+        file_name=file_name,
+        preparations=[_version(1, data, file_name, options, progress)],
+        original=zlib.compress(data, 1),
+    )
+
+
+def _version(
+    version: int, data: bytes, file_name: str, options: tables.Preparation, progress: Progress
+) -> Preparation:
+    prepared = tables.prepare(data, file_name, options, progress)
+    return Preparation(
+        version=version,
+        digest=prepared.table.digest,
+        rows=prepared.table.rows,
+        variables=len(prepared.table.variables),
+        options=options.model_dump(mode="json", exclude_defaults=True),
+        profile=prepared.profile.model_dump(mode="json"),
+        packed_table=tables.pack(prepared.table),
+        packed_held_out=prepared.held_out and tables.pack(prepared.held_out),
+    )

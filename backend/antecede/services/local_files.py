@@ -1,0 +1,75 @@
+"""The files that the command line and Python name by path."""
+
+import json
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from antecede.core.errors import InputError, explain
+from antecede.core.network import Arc, Network
+from antecede.core.table import Table
+from antecede.formats.networks import EXAMPLES, example_network, export, format_of, read_network
+from antecede.formats.tables import MAX_BYTES, check_size
+from antecede.formats.text import decode
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_file(path: Path) -> bytes:
+    try:
+        check_size(path.stat().st_size, path.name)
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)  # A pipe has no size, and may have no end.
+    except FileNotFoundError:
+        raise InputError(f"There is no file '{path}'.") from None
+    except OSError as error:
+        raise InputError(f"'{path}' can't be read: {error.strerror}.") from None
+
+
+def load_network(name: str | PathLike[str]) -> Network:
+    """A file or, where there is no such file, a built-in network."""
+    path = Path(name)
+    if not path.is_file() and str(name).lower() in EXAMPLES:
+        return example_network(str(name))
+    if not path.suffix and not path.exists():
+        raise InputError(
+            f"There is no file '{path}', and the built-in networks are {', '.join(EXAMPLES)}."
+        )
+    return read_network(read_file(path), path.name)
+
+
+def load_model(model: type[Model], given: Mapping[str, Any] | str | PathLike[str] | None) -> Model:
+    """Knowledge or a preparation, from a mapping or a JSON file."""
+    kind = model.__name__.lower()
+    fields = given or {}
+    if isinstance(given, str | PathLike):
+        path = Path(given)
+        try:
+            fields = json.loads(decode(read_file(path), path.name))
+        except json.JSONDecodeError as error:
+            raise InputError(
+                f"The {kind} file '{path}' is not JSON: {error.msg} at line {error.lineno}."
+            ) from None
+    if not isinstance(fields, Mapping):
+        raise InputError(f"The {kind} must be an object with {', '.join(model.model_fields)}.")
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        raise explain(error, f"{kind} key") from None
+
+
+def check_output(path: Path) -> None:
+    format_of(path.name)
+    if not path.parent.is_dir():
+        raise InputError(f"'{path}' can't be written: there is no folder '{path.parent}'.")
+
+
+def save_network(table: Table, arcs: Sequence[Arc], path: Path) -> None:
+    content = export(table, arcs, format_of(path.name))
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise InputError(f"'{path}' can't be written: {error.strerror}.") from None
