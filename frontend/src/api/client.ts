@@ -29,13 +29,16 @@ function sentence(status: number, body: unknown): string {
     : `The server could not do that (status ${status}). Try again in a moment.`;
 }
 
-/** The data of a call made with `api`. Throws an ApiError whose message is fit to show. */
-export async function unwrap<Data>(
+/**
+ * The data of a call made with `api`. Throws an ApiError whose message is fit to show.
+ * openapi-fetch widens pairs to arrays; `Exact` lets the caller's schema type narrow them again.
+ */
+export async function unwrap<Data, Exact extends Data = Data>(
   call: Promise<{ data?: Data; error?: unknown; response: Response }>,
-): Promise<Data> {
+): Promise<Exact> {
   const { data, error, response } = await call.catch((cause: unknown) => {
     throw cause instanceof TypeError ? new ApiError(0) : cause;
   });
   if (!response.ok) throw new ApiError(response.status, error);
-  return data as Data;
+  return data as Exact;
 }

@@ -14,7 +14,11 @@ export function useHealth(): UseQueryResult<Health | null> {
       // A database that is down gives an error status with the usual body.
       const health = answer?.data ?? answer?.error;
       if (typeof health !== "object" || !("database" in health)) return null;
-      if (health.database) void client.refetchQueries({ type: "active", predicate: ({ state }) => outage(state.error) });
+      if (health.database)
+        void client.refetchQueries({
+          type: "active",
+          predicate: ({ state }) => outage(state.error),
+        });
       return health;
     },
     refetchInterval: ({ state: { data } }) => (data?.workers && !data.starting ? 5000 : 1500),

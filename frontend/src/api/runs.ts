@@ -27,7 +27,8 @@ export function runQuery(id: string): UseQueryOptions<Run> {
   return {
     queryKey: ["runs", id],
     queryFn: () => unwrap(api.GET("/api/runs/{run_id}", { params: { path: { run_id: id } } })),
-    refetchInterval: ({ state }) => (state.data && isLive(state.data) && !isGone(state.error) ? 1000 : false),
+    refetchInterval: ({ state }) =>
+      state.data && isLive(state.data) && !isGone(state.error) ? 1000 : false,
   };
 }
 
@@ -52,7 +53,8 @@ export function useStartRun(inline = false): UseMutationResult<Run, Error, RunRe
 export function useStopRun(): UseMutationResult<unknown, Error, string> {
   const client = useQueryClient();
   return useMutation({
-    mutationFn: (id) => unwrap(api.POST("/api/runs/{run_id}/stop", { params: { path: { run_id: id } } })),
+    mutationFn: (id) =>
+      unwrap(api.POST("/api/runs/{run_id}/stop", { params: { path: { run_id: id } } })),
     onSuccess: () => client.invalidateQueries({ queryKey: ["runs"] }),
   });
 }

@@ -31,7 +31,12 @@ export class RunStream {
 
   watch(runIds: readonly string[], watcher: () => void): () => void {
     for (const id of runIds) {
-      const feed = this.feeds.get(id) ?? { snapshots: NONE, number: 0, status: null, watchers: new Set() };
+      const feed = this.feeds.get(id) ?? {
+        snapshots: NONE,
+        number: 0,
+        status: null,
+        watchers: new Set(),
+      };
       this.feeds.set(id, feed);
       feed.watchers.add(watcher);
     }
@@ -62,7 +67,8 @@ export class RunStream {
       cursor: feeds.map(([, feed]) => feed.number).join(),
     });
     this.source = new EventSource(`/api/events?${query}`);
-    this.source.onmessage = ({ data }) => this.receive(JSON.parse(data as string) as Schemas["RunEvent"]);
+    this.source.onmessage = ({ data }) =>
+      this.receive(JSON.parse(data as string) as Schemas["RunEvent"]);
     // The browser's own retry would give up at the first error status, as from a proxy.
     this.source.onerror = () => this.reconnect(RETRY_MS);
   }

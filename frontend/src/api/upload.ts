@@ -4,7 +4,7 @@ import { ApiError } from "./client";
 export function upload<Answer>(
   path: string,
   fields: Record<string, string | Blob>,
-  onProgress: (share: number) => void,
+  onProgress?: (share: number) => void,
 ): Promise<Answer> {
   const form = new FormData();
   for (const [name, value] of Object.entries(fields)) form.set(name, value);
@@ -12,10 +12,12 @@ export function upload<Answer>(
     const request = new XMLHttpRequest();
     request.open("POST", path);
     request.responseType = "json";
-    request.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+    request.upload.onprogress = ({ loaded, total }) => onProgress?.(loaded / total);
     request.onerror = () => reject(new ApiError(0));
     request.onload = () =>
-      request.status < 400 ? resolve(request.response as Answer) : reject(new ApiError(request.status, request.response));
+      request.status < 400
+        ? resolve(request.response as Answer)
+        : reject(new ApiError(request.status, request.response));
     request.send(form);
   });
 }

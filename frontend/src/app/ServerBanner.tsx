@@ -8,16 +8,27 @@ import { useHealth } from "../api/health";
 export function ServerBanner(): ReactNode {
   const health = useHealth().data;
   const banner = (color: string, message: ReactNode): ReactNode => (
-    <Alert color={color} py="xs" mb="md" icon={color === "brand" ? <Loader size={16} /> : <IconPlugConnectedX size={18} />}>
+    <Alert
+      color={color}
+      py="xs"
+      mb="md"
+      icon={color === "brand" ? <Loader size={16} /> : <IconPlugConnectedX size={18} />}
+    >
       {message}
     </Alert>
   );
   if (health === undefined) return null;
   if (health === null) {
-    return banner("red", "The server does not answer. This page carries on by itself once it is back.");
+    return banner(
+      "red",
+      "The server does not answer. This page carries on by itself once it is back.",
+    );
   }
   if (!health.database) {
-    return banner("red", "The database does not answer. This page carries on by itself once it is back.");
+    return banner(
+      "red",
+      "The database does not answer. This page carries on by itself once it is back.",
+    );
   }
   if (health.workers === 0) {
     return banner(
@@ -28,5 +39,8 @@ export function ServerBanner(): ReactNode {
     );
   }
   if (!health.compiling) return null;
-  return banner("brand", "Compiling the search for this machine. This happens once, and runs begin when it is done.");
+  return banner(
+    "brand",
+    "Compiling the search for this machine. This happens once, and runs begin when it is done.",
+  );
 }

@@ -16,7 +16,12 @@ export function Figure({ label, help, large, children }: FigureProps): ReactElem
         <Text size="xs" c="dimmed" lh={1.3}>
           {label}
         </Text>
-        <Text fz={large ? 20 : 15} lh="24px" fw={large ? 700 : 600} style={{ fontVariantNumeric: "tabular-nums" }}>
+        <Text
+          fz={large ? 20 : 15}
+          lh="24px"
+          fw={large ? 700 : 600}
+          style={{ fontVariantNumeric: "tabular-nums" }}
+        >
           {children}
         </Text>
       </div>

@@ -1,7 +1,36 @@
-import type { ReactElement } from "react";
+import { SimpleGrid, Stack, Text, Title } from "@mantine/core";
+import { useDocumentTitle } from "@mantine/hooks";
+import { useState, type ReactElement } from "react";
 
-import { Page } from "../../components/Page";
+import { Examples } from "./Examples";
+import classes from "./HomePage.module.css";
+import { RecentDatasets, RecentRuns } from "./Recent";
+import { SampleDialog } from "./SampleDialog";
+import { TableDrop } from "./TableDrop";
 
 export function HomePage(): ReactElement {
-  return <Page title="Home">{null}</Page>;
+  const [network, setNetwork] = useState<File | null>(null);
+  useDocumentTitle("Antecede");
+  return (
+    <Stack maw={1180} mx="auto">
+      <div className={classes.hero}>
+        <div>
+          <Title order={1} className={classes.headline}>
+            Find what depends on what in your table
+          </Title>
+          <Text c="dimmed" mt="sm" maw={500}>
+            Antecede learns a Bayesian network from your data. Watch the search as it runs, see how
+            far to trust each arc, and ask the network questions.
+          </Text>
+        </div>
+        <TableDrop onNetwork={setNetwork} />
+      </div>
+      <Examples onNetwork={setNetwork} />
+      <SimpleGrid cols={{ base: 1, sm: 2 }}>
+        <RecentDatasets />
+        <RecentRuns />
+      </SimpleGrid>
+      {network && <SampleDialog network={network} onClose={() => setNetwork(null)} />}
+    </Stack>
+  );
 }

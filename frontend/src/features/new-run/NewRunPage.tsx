@@ -1,7 +1,70 @@
-import type { ReactElement } from "react";
+import type { ReactElement, ReactNode } from "react";
+import { useParams, useSearchParams } from "react-router";
 
+import { useDataset } from "../../api/datasets";
+import { useAlgorithms, useMetrics, useRun, type RunRequest } from "../../api/runs";
+import { Loaded } from "../../components/Loaded";
 import { Page } from "../../components/Page";
+import { sameSettings } from "../run/repeat";
+import { readOrdering } from "../workbench/ordering";
+import { RunForm } from "./RunForm";
 
+/** `?from=RUN` starts with that run's data and settings, and `&ordering=` from that ordering. */
 export function NewRunPage(): ReactElement {
-  return <Page title="New run">{null}</Page>;
+  const { id = "" } = useParams();
+  const from = useSearchParams()[0].get("from");
+  return from ? <FromRun id={from} /> : <FromDataset id={id} />;
+}
+
+function FromDataset({ id }: { id: string }): ReactElement {
+  return (
+    <Loaded query={useDataset(id)}>
+      {({ name, variables }) => (
+        <NewRun datasetName={name} variables={variables} initial={{ dataset_id: id }} />
+      )}
+    </Loaded>
+  );
+}
+
+function FromRun({ id }: { id: string }): ReactElement {
+  return (
+    <Loaded query={useRun(id)}>
+      {(run) => (
+        <NewRun
+          datasetName={run.dataset_name}
+          variables={run.variables}
+          initial={sameSettings(run)}
+          subtitle={`On version ${run.preparation_version} of the data, with the settings and knowledge of the run that you came from.`}
+        />
+      )}
+    </Loaded>
+  );
+}
+
+interface NewRunProps {
+  datasetName: string;
+  variables: string[];
+  initial: RunRequest;
+  subtitle?: ReactNode;
+}
+
+function NewRun({ datasetName, variables, initial, subtitle }: NewRunProps): ReactElement {
+  const metricsQuery = useMetrics();
+  const ordering = readOrdering(useSearchParams()[0].get("ordering"), variables.length);
+  const startFrom = ordering?.map((column) => variables[column] ?? "") ?? null;
+  return (
+    <Page
+      title="New run"
+      subtitle={subtitle}
+      trail={[{ label: datasetName, to: `/datasets/${initial.dataset_id}` }]}
+    >
+      <Loaded query={useAlgorithms()}>
+        {(algorithms) => (
+          <Loaded query={metricsQuery}>
+            {(metrics) => <RunForm {...{ initial, startFrom, variables, algorithms, metrics }} />}
+          </Loaded>
+        )}
+      </Loaded>
+    </Page>
+  );
 }

@@ -1,7 +1,126 @@
-import type { ReactElement } from "react";
+import { Alert, Paper, Stack, Tabs } from "@mantine/core";
+import { useMemo, useState, type ReactElement } from "react";
+import { useParams } from "react-router";
 
-import { Page } from "../../components/Page";
+import { useSnapshots } from "../../api/events";
+import { isLive, useRun, type Run } from "../../api/runs";
+import { EmptyState } from "../../components/EmptyState";
+import { LARGE_GRAPH } from "../../components/graph/geometry";
+import { overlay } from "../../components/graph/overlay";
+import { useGraphView } from "../../components/graph/view";
+import { Loaded } from "../../components/Loaded";
+import { useUrlChoice, useUrlState } from "../../components/useUrlState";
+import { ConfidenceTab } from "../confidence/ConfidenceTab";
+import { QueryTab } from "../query/QueryTab";
+import { ConvergencePlot } from "../search/ConvergencePlot";
+import { ReplayBar } from "../search/ReplayBar";
+import { SearchTab } from "../search/SearchTab";
+import { useReplay } from "../search/useReplay";
+import { VariablesTab } from "../variables/VariablesTab";
+import { DifferencesTab } from "./DifferencesTab";
+import { GraphPanel } from "./GraphPanel";
+import { wordEmptiness } from "./outcome";
+import { RunFrame } from "./RunFrame";
+import classes from "./RunPage.module.css";
+import { SettingsTab } from "./SettingsTab";
+import { useArcs, useReference } from "./structures";
+import type { Drawing } from "./tabs";
+
+const TABS = ["search", "differences", "variables", "query", "confidence", "settings"] as const;
+const RESULT_TABS = { variables: VariablesTab, query: QueryTab, confidence: ConfidenceTab };
 
 export function RunPage(): ReactElement {
-  return <Page title="Run">{null}</Page>;
+  const { id = "" } = useParams();
+  return <Loaded query={useRun(id)}>{(run) => <RunView key={run.id} run={run} />}</Loaded>;
+}
+
+function RunView({ run }: { run: Run }): ReactElement {
+  const { variables } = run;
+  const live = isLive(run);
+  const [snapshots = []] = useSnapshots([run.id], variables.length > LARGE_GRAPH ? 1000 : 200);
+  const replay = useReplay(snapshots.length);
+  const [tab, setTab] = useUrlChoice("tab", TABS);
+  const [wanted, setSelected] = useUrlState("variable");
+  const selected = wanted !== null && variables.includes(wanted) ? wanted : null;
+  const [tabDrawing, setDrawing] = useState<Drawing | null>(null);
+
+  const replayed = replay.step === null ? undefined : snapshots[replay.step];
+  // An ended run's result is there before its snapshots have all arrived.
+  const latest = live ? snapshots.at(-1) : undefined;
+  const bestArcs = useArcs(run, latest);
+  const shownArcs = useArcs(run, replayed ?? latest);
+  const drawing = replayed || !(tab in RESULT_TABS) ? null : tabDrawing;
+  const arcs = drawing?.arcs ?? shownArcs;
+  const reference = useReference(run);
+  const compared = useMemo(
+    () => (reference ? overlay({ variables, arcs }, reference) : arcs),
+    [variables, arcs, reference],
+  );
+
+  // A reference is the best guess at where a running search's arcs will end up.
+  const guide = live && reference ? reference.arcs : bestArcs;
+  const stage = !live ? "ended" : guide.length > 0 || snapshots.length > 3 ? "running" : null;
+  const view = useGraphView(variables, guide, stage);
+  const tabProps = { run, selected, onSelect: setSelected, onDraw: setDrawing };
+
+  return (
+    <RunFrame run={run} shown={replayed ?? latest}>
+      {!live && run.result?.arcs.length === 0 && (
+        <Alert color="yellow" title="This network has no arcs">
+          {wordEmptiness(run)}
+        </Alert>
+      )}
+      <div className={classes.columns}>
+        <GraphPanel
+          {...{ run, view, arcs, compared, selected }}
+          caption={drawing?.title}
+          onSelect={setSelected}
+          footer={<ReplayBar replay={replay} shown={replayed ?? snapshots.at(-1)} live={live} />}
+        />
+        <Stack gap={12}>
+          <ConvergencePlot
+            snapshots={snapshots}
+            referenceScore={run.reference?.score ?? null}
+            cursor={replayed ?? null}
+            whileEmpty={
+              live || run.result ? "Waiting for the first point…" : "The search never started."
+            }
+          />
+          <Paper withBorder>
+            <Tabs value={tab} onChange={setTab} keepMounted={false}>
+              <Tabs.List grow px={4}>
+                {TABS.map((name) => (
+                  <Tabs.Tab key={name} value={name} className={classes.tab}>
+                    {name.charAt(0).toUpperCase() + name.slice(1)}
+                  </Tabs.Tab>
+                ))}
+              </Tabs.List>
+              <Tabs.Panel value="search" p="sm">
+                <SearchTab {...tabProps} snapshots={snapshots} step={replay.step ?? replay.last} />
+              </Tabs.Panel>
+              <Tabs.Panel value="differences" p="sm">
+                <DifferencesTab run={run} arcs={compared} final={!live && !replayed} />
+              </Tabs.Panel>
+              {Object.entries(RESULT_TABS).map(([name, Tab]) => (
+                <Tabs.Panel key={name} value={name} p="sm">
+                  {run.result ? (
+                    <Tab {...tabProps} />
+                  ) : (
+                    <EmptyState title="There is no network yet">
+                      {live
+                        ? "This fills in once the search has found one."
+                        : "Run it again to get one."}
+                    </EmptyState>
+                  )}
+                </Tabs.Panel>
+              ))}
+              <Tabs.Panel value="settings" p="sm">
+                <SettingsTab run={run} />
+              </Tabs.Panel>
+            </Tabs>
+          </Paper>
+        </Stack>
+      </div>
+    </RunFrame>
+  );
 }

@@ -1,9 +1,26 @@
-import { ActionIcon, Anchor, Checkbox, Group, Table, Text, UnstyledButton, VisuallyHidden } from "@mantine/core";
+import {
+  ActionIcon,
+  Anchor,
+  Checkbox,
+  Group,
+  Table,
+  Text,
+  UnstyledButton,
+  VisuallyHidden,
+} from "@mantine/core";
 import { IconArrowDown, IconArrowUp, IconPencil, IconPlayerStop } from "@tabler/icons-react";
 import type { ReactElement } from "react";
 import { Link } from "react-router";
 
-import { isLive, runTitle, titleOf, useAlgorithms, useMetrics, useStopRun, type RunSummary } from "../../api/runs";
+import {
+  isLive,
+  runTitle,
+  titleOf,
+  useAlgorithms,
+  useMetrics,
+  useStopRun,
+  type RunSummary,
+} from "../../api/runs";
 import { formatNumber, formatScore, formatSeconds, formatTime } from "../../components/format";
 import { StatusBadge } from "../../components/StatusBadge";
 import { useRenameRun } from "./changes";
@@ -29,7 +46,14 @@ interface RunRowsProps {
   onChoose: (ids: string[]) => void;
 }
 
-export function RunRows({ runs, sort, descending, onSort, chosen, onChoose }: RunRowsProps): ReactElement {
+export function RunRows({
+  runs,
+  sort,
+  descending,
+  onSort,
+  chosen,
+  onChoose,
+}: RunRowsProps): ReactElement {
   const algorithms = useAlgorithms().data;
   const metrics = useMetrics().data;
   const rename = useRenameRun();
@@ -87,7 +111,15 @@ export function RunRows({ runs, sort, descending, onSort, chosen, onChoose }: Ru
                   />
                 </Table.Td>
                 <Table.Td>
-                  <Anchor component={Link} to={`/runs/${run.id}`} size="sm" fw={550} display="block" maw={300} truncate>
+                  <Anchor
+                    component={Link}
+                    to={`/runs/${run.id}`}
+                    size="sm"
+                    fw={550}
+                    display="block"
+                    maw={300}
+                    truncate
+                  >
                     {title}
                   </Anchor>
                   {(run.name || run.preparation_version > 1) && (
@@ -106,18 +138,34 @@ export function RunRows({ runs, sort, descending, onSort, chosen, onChoose }: Ru
                     {titleOf(metrics, run.metric)}
                   </Text>
                 </Table.Td>
-                <Table.Td ta="right">{run.arc_count === null ? "–" : formatNumber(run.arc_count)}</Table.Td>
+                <Table.Td ta="right">
+                  {run.arc_count === null ? "–" : formatNumber(run.arc_count)}
+                </Table.Td>
                 <Table.Td ta="right">{run.comparison?.shd ?? "–"}</Table.Td>
-                <Table.Td ta="right">{run.seconds === null ? "–" : formatSeconds(run.seconds)}</Table.Td>
+                <Table.Td ta="right">
+                  {run.seconds === null ? "–" : formatSeconds(run.seconds)}
+                </Table.Td>
                 <Table.Td c="dimmed">{formatTime(run.created_at)}</Table.Td>
                 <Table.Td>
                   <Group gap={0} wrap="nowrap" justify="flex-end">
                     {isLive(run) && (
-                      <ActionIcon variant="subtle" color="gray" aria-label={`Stop ${title}`} title="Stop" onClick={() => stop.mutate(run.id)}>
+                      <ActionIcon
+                        variant="subtle"
+                        color="gray"
+                        aria-label={`Stop ${title}`}
+                        title="Stop"
+                        onClick={() => stop.mutate(run.id)}
+                      >
                         <IconPlayerStop size={16} />
                       </ActionIcon>
                     )}
-                    <ActionIcon variant="subtle" color="gray" aria-label={`Rename ${title}`} title="Rename" onClick={() => rename(run.id, run.name)}>
+                    <ActionIcon
+                      variant="subtle"
+                      color="gray"
+                      aria-label={`Rename ${title}`}
+                      title="Rename"
+                      onClick={() => rename(run.id, run.name)}
+                    >
                       <IconPencil size={16} />
                     </ActionIcon>
                   </Group>

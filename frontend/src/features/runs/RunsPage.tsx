@@ -6,7 +6,10 @@ import { RunsTable } from "./RunsTable";
 
 export function RunsPage(): ReactElement {
   return (
-    <Page title="Runs" subtitle="Every search started by itself. An experiment's runs are on its own page.">
+    <Page
+      title="Runs"
+      subtitle="Every search started by itself. An experiment's runs are on its own page."
+    >
       <Paper withBorder p="md">
         <RunsTable />
       </Paper>

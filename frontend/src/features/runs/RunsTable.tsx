@@ -16,7 +16,15 @@ import { RunRows } from "./RunRows";
 
 const PAGE_SIZE = 25;
 const MOST_COMPARED = 8;
-const SORT_KEYS: [SortKey, ...SortKey[]] = ["created_at", "name", "algorithm", "status", "score", "arc_count", "seconds"];
+const SORT_KEYS: [SortKey, ...SortKey[]] = [
+  "created_at",
+  "name",
+  "algorithm",
+  "status",
+  "score",
+  "arc_count",
+  "seconds",
+];
 const WORDS: SortKey[] = ["name", "algorithm", "status"];
 
 /** All runs, or one dataset's, to sort, filter, name, delete and compare. */
@@ -83,20 +91,27 @@ export function RunsTable({ datasetId }: { datasetId?: string }): ReactElement {
             aria-label="Filter by algorithm"
             value={algorithm}
             onChange={(event) => filter("algorithm", event.currentTarget.value)}
-            data={[{ value: "", label: "Any algorithm" }, ...algorithms.map(({ name, title }) => ({ value: name, label: title }))]}
+            data={[
+              { value: "", label: "Any algorithm" },
+              ...algorithms.map(({ name, title }) => ({ value: name, label: title })),
+            ]}
           />
           <NativeSelect
             size="xs"
             aria-label="Filter by status"
             value={status}
             onChange={(event) => filter("status", event.currentTarget.value)}
-            data={[{ value: "", label: "Any status" }, ...Object.entries(STATUSES).map(([value, { label }]) => ({ value, label }))]}
+            data={[
+              { value: "", label: "Any status" },
+              ...Object.entries(STATUSES).map(([value, { label }]) => ({ value, label })),
+            ]}
           />
         </Group>
         <Group gap="xs">
           <Text size="xs" c="dimmed">
             {chosen.length > 0 && `${chosen.length} selected. `}
-            {(chosen.length < 2 || chosen.length > MOST_COMPARED) && `Select 2 to ${MOST_COMPARED} to compare.`}
+            {(chosen.length < 2 || chosen.length > MOST_COMPARED) &&
+              `Select 2 to ${MOST_COMPARED} to compare.`}
           </Text>
           <Button
             size="xs"
@@ -106,7 +121,12 @@ export function RunsTable({ datasetId }: { datasetId?: string }): ReactElement {
           >
             Compare
           </Button>
-          <Button size="xs" variant="default" disabled={chosen.length === 0} onClick={() => remove(chosen, plural(chosen.length, "run"))}>
+          <Button
+            size="xs"
+            variant="default"
+            disabled={chosen.length === 0}
+            onClick={() => remove(chosen, plural(chosen.length, "run"))}
+          >
             Delete
           </Button>
         </Group>
@@ -117,12 +137,20 @@ export function RunsTable({ datasetId }: { datasetId?: string }): ReactElement {
             {items.length === 0 ? (
               <EmptyState title="No run matches">Change the search or the filters.</EmptyState>
             ) : (
-              <RunRows runs={items} sort={sort} descending={order === "desc"} onSort={sortBy} chosen={chosen} onChoose={setChosen} />
+              <RunRows
+                runs={items}
+                sort={sort}
+                descending={order === "desc"}
+                onSort={sortBy}
+                chosen={chosen}
+                onChoose={setChosen}
+              />
             )}
             <Group justify="space-between">
               <Text size="xs" c="dimmed">
                 {plural(total, "run")}.{" "}
-                {!comparable(items) && "They differ in prepared data or metric, so their scores cannot all be compared."}
+                {!comparable(items) &&
+                  "They differ in prepared data or metric, so their scores cannot all be compared."}
               </Text>
               {(total > PAGE_SIZE || page > 1) && (
                 <Pagination

@@ -43,5 +43,7 @@ export function useDeleteRuns(onDeleted: () => void): (ids: string[], what: stri
     onSettled: () => client.invalidateQueries({ queryKey: ["runs", "list"] }),
   });
   return (ids, what) =>
-    confirmDelete(what, "The network and the record of its search go too. The dataset stays.", () => remove.mutate(ids));
+    confirmDelete(what, "The network and the record of its search go too. The dataset stays.", () =>
+      remove.mutate(ids),
+    );
 }

@@ -7,7 +7,9 @@ import type { operations } from "../../api/schema.gen";
 export type RunFilter = NonNullable<operations["list_runs"]["parameters"]["query"]>;
 export type SortKey = NonNullable<RunFilter["sort"]>;
 
-export function useRunList(query: RunFilter): UseQueryResult<{ items: RunSummary[]; total: number }> {
+export function useRunList(
+  query: RunFilter,
+): UseQueryResult<{ items: RunSummary[]; total: number }> {
   return useQuery({
     queryKey: ["runs", "list", query],
     queryFn: () => unwrap(api.GET("/api/runs", { params: { query } })),

@@ -26,7 +26,8 @@ export function ConvergencePlot(props: ConvergencePlotProps): ReactElement {
   const [axis, setAxis] = useUrlChoice("axis", X_AXIS_NAMES);
   const [scale, setScale] = useUrlChoice("scale", ["score", "gap"]);
   const option = useMemo(
-    () => convergenceOption({ snapshots, axis, gap: scale === "gap", referenceScore, cursor }, palette),
+    () =>
+      convergenceOption({ snapshots, axis, gap: scale === "gap", referenceScore, cursor }, palette),
     [snapshots, axis, scale, referenceScore, cursor, palette],
   );
   const points = plotted(snapshots);

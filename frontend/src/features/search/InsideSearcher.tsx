@@ -79,13 +79,23 @@ function HeatMapView({ heatMap, evaluations, order, variables }: HeatMapViewProp
 function Temperature(props: { snapshots: readonly Snapshot[]; shown: Snapshot }): ReactElement {
   const { snapshots, shown } = props;
   const palette = usePalette();
-  const option = useMemo(() => temperatureOption(snapshots, shown, palette), [snapshots, shown, palette]);
+  const option = useMemo(
+    () => temperatureOption(snapshots, shown, palette),
+    [snapshots, shown, palette],
+  );
   return (
     <Section
-      title={shown.temperature ? `Temperature: ${formatNumber(shown.temperature, 2)}` : "Temperature"}
+      title={
+        shown.temperature ? `Temperature: ${formatNumber(shown.temperature, 2)}` : "Temperature"
+      }
       help="While it is hot, the search accepts moves that lose about that much score, and so can leave a poor peak. It cools to settle, then heats up to try again."
     >
-      <Chart option={option} label="Temperature against evaluations" fileName="temperature" height={160} />
+      <Chart
+        option={option}
+        label="Temperature against evaluations"
+        fileName="temperature"
+        height={160}
+      />
     </Section>
   );
 }

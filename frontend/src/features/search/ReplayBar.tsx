@@ -43,7 +43,12 @@ export function ReplayBar({ replay, shown, live }: ReplayBarProps): ReactElement
       <Text size="xs" c="dimmed" w={190} ta="right" visibleFrom="xs" truncate>
         {where}
       </Text>
-      <Button size="compact-xs" variant="default" disabled={step === null} onClick={() => seek(last)}>
+      <Button
+        size="compact-xs"
+        variant="default"
+        disabled={step === null}
+        onClick={() => seek(last)}
+      >
         {live ? "Live" : "End"}
       </Button>
     </Group>

@@ -19,10 +19,18 @@ interface SearchTabProps extends RunTabProps {
   step: number;
 }
 
-export function SearchTab({ run, selected, onSelect, snapshots, step }: SearchTabProps): ReactElement {
+export function SearchTab({
+  run,
+  selected,
+  onSelect,
+  snapshots,
+  step,
+}: SearchTabProps): ReactElement {
   const ordering = snapshots[step]?.ordering;
   if (!ordering) {
-    return <EmptyState title="Nothing to show yet">The search appears here once it starts.</EmptyState>;
+    return (
+      <EmptyState title="Nothing to show yet">The search appears here once it starts.</EmptyState>
+    );
   }
   const names = ordering.slice(0, MOST_CHIPS).map((variable) => run.variables[variable] ?? "");
   return (
@@ -54,7 +62,8 @@ export function SearchTab({ run, selected, onSelect, snapshots, step }: SearchTa
           ))}
         </ol>
         <Text size="xs" c="dimmed">
-          {ordering.length > MOST_CHIPS && `And ${plural(ordering.length - MOST_CHIPS, "more variable")}. `}
+          {ordering.length > MOST_CHIPS &&
+            `And ${plural(ordering.length - MOST_CHIPS, "more variable")}. `}
           A variable's parents all come before it, so an ordering rules out every cycle.
         </Text>
       </Stack>

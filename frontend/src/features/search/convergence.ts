@@ -39,7 +39,12 @@ export function convergenceOption(convergence: Convergence, palette: Palette): C
 
   const series = lines.flatMap((curve): LineSeriesOption[] => {
     const leading = curve.name.startsWith("Best");
-    const shared = { type: "line", name: curve.name, color: palette.series[COLOURS[curve.name]], silent: true } as const;
+    const shared = {
+      type: "line",
+      name: curve.name,
+      color: palette.series[COLOURS[curve.name]],
+      silent: true,
+    } as const;
     const line: LineSeriesOption = {
       ...shared,
       data: points(curve.values.map((value) => (value === null ? null : height(value)))),
@@ -51,7 +56,13 @@ export function convergenceOption(convergence: Convergence, palette: Palette): C
     };
     if (!curve.spreads) return [line];
     const { floor, thickness } = band(curve, height);
-    const edge = { ...shared, stack: curve.name, stackStrategy: "all", symbol: "none", lineStyle: { opacity: 0 } } as const;
+    const edge = {
+      ...shared,
+      stack: curve.name,
+      stackStrategy: "all",
+      symbol: "none",
+      lineStyle: { opacity: 0 },
+    } as const;
     return [
       line,
       { ...edge, data: points(floor) },
@@ -72,7 +83,14 @@ export function convergenceOption(convergence: Convergence, palette: Palette): C
   series.push({ type: "line", data: [], markLine: marks(convergence, palette) });
 
   return {
-    grid: { left: 4, right: 12, top: 30, bottom: 22, outerBoundsMode: "same", outerBoundsContain: "axisLabel" },
+    grid: {
+      left: 4,
+      right: 12,
+      top: 30,
+      bottom: 22,
+      outerBoundsMode: "same",
+      outerBoundsContain: "axisLabel",
+    },
     legend: {
       type: "scroll",
       top: 0,
@@ -85,13 +103,30 @@ export function convergenceOption(convergence: Convergence, palette: Palette): C
       trigger: "axis",
       formatter(hovered) {
         const [x] = ([hovered].flat()[0]?.value ?? []) as number[];
-        return describe(snapshots, snapshots.findLastIndex((each) => each[axis] === x), lines);
+        return describe(
+          snapshots,
+          snapshots.findLastIndex((each) => each[axis] === x),
+          lines,
+        );
       },
     },
     xAxis: xAxisOption(axis),
     yAxis: gap
-      ? { type: "log", axisLabel: { formatter: (value: number) => (value <= SMALLEST_GAP ? `≤ ${value}` : formatCompact(value)) } }
-      : { type: "value", scale: true, splitNumber: 4, axisLabel: { formatter: (value: number) => formatNumber(value, Number.isInteger(value) ? 0 : 2) } },
+      ? {
+          type: "log",
+          axisLabel: {
+            formatter: (value: number) =>
+              value <= SMALLEST_GAP ? `≤ ${value}` : formatCompact(value),
+          },
+        }
+      : {
+          type: "value",
+          scale: true,
+          splitNumber: 4,
+          axisLabel: {
+            formatter: (value: number) => formatNumber(value, Number.isInteger(value) ? 0 : 2),
+          },
+        },
     series,
   };
 }
@@ -111,7 +146,10 @@ function band(
   };
 }
 
-function marks({ snapshots, axis, cursor }: Convergence, palette: Palette): LineSeriesOption["markLine"] {
+function marks(
+  { snapshots, axis, cursor }: Convergence,
+  palette: Palette,
+): LineSeriesOption["markLine"] {
   const all = turns(snapshots);
   const lines = (all.length <= MOST_TURNS ? all : []).map(({ snapshot, label }) => ({
     xAxis: snapshot[axis],

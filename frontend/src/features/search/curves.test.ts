@@ -27,7 +27,9 @@ test("chain scores and network scores never share a line", () => {
 });
 
 test("the empty network is plotted only while there is nothing else", () => {
-  expect(curves(plotted(chainSearch.slice(0, 1)))).toEqual([{ name: "Best network", values: [-900] }]);
+  expect(curves(plotted(chainSearch.slice(0, 1)))).toEqual([
+    { name: "Best network", values: [-900] },
+  ]);
 });
 
 test("changes of phase and restarts are marked, but not the start", () => {
@@ -40,10 +42,17 @@ test("gaps stay above zero", () => {
 
 test("a population that agrees on the ordering is a diagonal", () => {
   const cells = btoa(String.fromCharCode(0, 255, 0, 0, 0, 255, 255, 0, 0));
-  expect(heatCells({ kind: "population", cells }, [2, 0, 1])).toEqual([[0, 0, 100], [1, 1, 100], [2, 2, 100]]);
+  expect(heatCells({ kind: "population", cells }, [2, 0, 1])).toEqual([
+    [0, 0, 100],
+    [1, 1, 100],
+    [2, 2, 100],
+  ]);
 });
 
 test("pheromone along the ordering lies just above the diagonal", () => {
   const cells = btoa(String.fromCharCode(0, 255, 0, 0, 0, 0, 51, 0, 0));
-  expect(heatCells({ kind: "pheromone", cells }, [2, 0, 1])).toEqual([[1, 0, 20], [2, 1, 100]]);
+  expect(heatCells({ kind: "pheromone", cells }, [2, 0, 1])).toEqual([
+    [1, 0, 20],
+    [2, 1, 100],
+  ]);
 });

@@ -23,11 +23,17 @@ export function curves(snapshots: readonly Snapshot[]): Curve[] {
     phase === "chain" && (found_in === "chain" || found_in === "start");
   const wandering = ({ phase }: Snapshot): boolean => phase === "anneal" || phase === "tabu";
   const all: Curve[] = [
-    { name: "Best network", values: snapshots.map((each) => (fromChains(each) ? null : each.score)) },
+    {
+      name: "Best network",
+      values: snapshots.map((each) => (fromChains(each) ? null : each.score)),
+    },
     { name: "Mean", values: chains("mean", false), spreads: chains("spread", false) },
     { name: "Best chain", values: chains("fitness", true) },
     { name: "Mean chain", values: chains("mean", true), spreads: chains("spread", true) },
-    { name: "Current", values: snapshots.map((each) => (wandering(each) ? (each.fitness ?? null) : null)) },
+    {
+      name: "Current",
+      values: snapshots.map((each) => (wandering(each) ? (each.fitness ?? null) : null)),
+    },
   ];
   return all.filter(({ values }) => values.some((value) => value !== null));
 }

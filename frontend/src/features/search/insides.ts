@@ -15,7 +15,9 @@ export function heatCells({ kind, cells }: HeatMap, order: readonly number[]): n
   const bytes = atob(cells);
   return order.flatMap((variable, row) =>
     order.flatMap((other, column) => {
-      const level = bytes.charCodeAt(variable * order.length + (kind === "pheromone" ? other : column));
+      const level = bytes.charCodeAt(
+        variable * order.length + (kind === "pheromone" ? other : column),
+      );
       return level ? [[column, row, (level / 255) * 100]] : [];
     }),
   );
@@ -30,13 +32,39 @@ export function heatMapOption(
   const names = order.map((variable) => variables[variable] ?? "");
   const ants = heatMap.kind === "pheromone";
   const labels = { fontSize: 9, interval: 0, hideOverlap: false, formatter: nodeLabel };
-  const positions = { name: "Position in the ordering", nameLocation: "middle", nameGap: 22, data: names.map((_, place) => place + 1) } as const;
+  const positions = {
+    name: "Position in the ordering",
+    nameLocation: "middle",
+    nameGap: 22,
+    data: names.map((_, place) => place + 1),
+  } as const;
   return {
-    grid: { left: 0, right: 4, top: 30, bottom: ants ? 0 : 22, outerBoundsMode: "same", outerBoundsContain: "axisLabel", show: true, backgroundColor: palette.heat[0], borderWidth: 0 },
+    grid: {
+      left: 0,
+      right: 4,
+      top: 30,
+      bottom: ants ? 0 : 22,
+      outerBoundsMode: "same",
+      outerBoundsContain: "axisLabel",
+      show: true,
+      backgroundColor: palette.heat[0],
+      borderWidth: 0,
+    },
     xAxis: ants
-      ? { type: "category", data: names, splitLine: { show: false }, axisLabel: { ...labels, rotate: 90, interval: names.length > 40 ? 1 : 0 } }
+      ? {
+          type: "category",
+          data: names,
+          splitLine: { show: false },
+          axisLabel: { ...labels, rotate: 90, interval: names.length > 40 ? 1 : 0 },
+        }
       : { type: "category", splitLine: { show: false }, ...positions },
-    yAxis: { type: "category", data: names, inverse: true, splitLine: { show: false }, axisLabel: labels },
+    yAxis: {
+      type: "category",
+      data: names,
+      inverse: true,
+      splitLine: { show: false },
+      axisLabel: labels,
+    },
     visualMap: {
       min: 0,
       max: 100,
@@ -66,13 +94,29 @@ export function temperatureOption(
   shown: Snapshot,
   palette: Palette,
 ): ChartOption {
-  const point = ({ evaluations, temperature }: Snapshot): (number | null)[] => [evaluations, temperature || null];
+  const point = ({ evaluations, temperature }: Snapshot): (number | null)[] => [
+    evaluations,
+    temperature || null,
+  ];
   return {
-    grid: { left: 4, right: 12, top: 24, bottom: 22, outerBoundsMode: "same", outerBoundsContain: "axisLabel" },
+    grid: {
+      left: 4,
+      right: 12,
+      top: 24,
+      bottom: 22,
+      outerBoundsMode: "same",
+      outerBoundsContain: "axisLabel",
+    },
     xAxis: xAxisOption("evaluations"),
     yAxis: { type: "log", axisLabel: { formatter: formatCompact } },
     series: [
-      { type: "line", silent: true, symbol: "none", color: palette.series[5], data: snapshots.map(point) },
+      {
+        type: "line",
+        silent: true,
+        symbol: "none",
+        color: palette.series[5],
+        data: snapshots.map(point),
+      },
       { type: "scatter", silent: true, color: palette.text, data: [point(shown)] },
     ],
   };

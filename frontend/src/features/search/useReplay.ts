@@ -23,7 +23,10 @@ export function useReplay(snapshotCount: number): Replay {
     const frame = Math.min(Math.max(REPLAY_MS / last, SHORTEST_FRAME_MS), LONGEST_FRAME_MS);
     const stride = Math.max(1, Math.round((last * frame) / REPLAY_MS));
     const timer = setInterval(
-      () => setState((now) => (now && now.step + stride < last ? { ...now, step: now.step + stride } : null)),
+      () =>
+        setState((now) =>
+          now && now.step + stride < last ? { ...now, step: now.step + stride } : null,
+        ),
       frame,
     );
     return () => clearInterval(timer);

@@ -8,7 +8,9 @@ import { useSession, useSignIn, useSignOut } from "./session";
 
 /** The sign-in page stands in for any other at its address, so a shared link survives it. */
 export function SessionGate({ children }: { children: ReactNode }): ReactElement {
-  return <Loaded query={useSession()}>{(session) => (session.signed_in ? children : <SignIn />)}</Loaded>;
+  return (
+    <Loaded query={useSession()}>{(session) => (session.signed_in ? children : <SignIn />)}</Loaded>
+  );
 }
 
 function SignIn(): ReactElement {
@@ -22,7 +24,16 @@ function SignIn(): ReactElement {
           <Text size="sm" c="dimmed">
             This server is shared. Whoever runs it has the token: it is the value of ANTECEDE_TOKEN.
           </Text>
-          <TextInput type="password" name="token" label="Token" autoComplete="current-password" error={signIn.error?.message} required withAsterisk={false} autoFocus />
+          <TextInput
+            type="password"
+            name="token"
+            label="Token"
+            autoComplete="current-password"
+            error={signIn.error?.message}
+            required
+            withAsterisk={false}
+            autoFocus
+          />
           <Button type="submit" loading={signIn.isPending}>
             Sign in
           </Button>
@@ -37,7 +48,13 @@ export function SignOut(): ReactNode {
   const signOut = useSignOut();
   if (!session?.token_required || !session.signed_in) return null;
   return (
-    <ActionIcon variant="default" size="lg" aria-label="Sign out" title="Sign out" onClick={() => signOut.mutate()}>
+    <ActionIcon
+      variant="default"
+      size="lg"
+      aria-label="Sign out"
+      title="Sign out"
+      onClick={() => signOut.mutate()}
+    >
       <IconLogout size={18} />
     </ActionIcon>
   );

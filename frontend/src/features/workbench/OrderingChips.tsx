@@ -1,4 +1,11 @@
-import { closestCenter, DndContext, MouseSensor, TouchSensor, useSensor, useSensors } from "@dnd-kit/core";
+import {
+  closestCenter,
+  DndContext,
+  MouseSensor,
+  TouchSensor,
+  useSensor,
+  useSensors,
+} from "@dnd-kit/core";
 import { SortableContext, useSortable } from "@dnd-kit/sortable";
 import { CSS } from "@dnd-kit/utilities";
 import { UnstyledButton } from "@mantine/core";
@@ -9,9 +16,15 @@ import classes from "./OrderingChips.module.css";
 
 const MOUSE = { activationConstraint: { distance: 4 } };
 const TOUCH = { activationConstraint: { delay: 200, tolerance: 8 } };
-const KEY_STEPS: Record<string, number> = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+const KEY_STEPS: Record<string, number> = {
+  ArrowLeft: -1,
+  ArrowRight: 1,
+  Home: -Infinity,
+  End: Infinity,
+};
 const INSTRUCTIONS = {
-  draggable: "Left and right arrows move this variable. Home and End move it to either end. Enter selects it.",
+  draggable:
+    "Left and right arrows move this variable. Home and End move it to either end. Enter selects it.",
 };
 
 interface OrderingChipsProps {
@@ -40,7 +53,9 @@ export function OrderingChips(props: OrderingChipsProps): ReactElement {
       sensors={sensors}
       collisionDetection={closestCenter}
       accessibility={{ screenReaderInstructions: INSTRUCTIONS }}
-      onDragEnd={({ active, over }) => over && move(String(active.id), names.indexOf(String(over.id)))}
+      onDragEnd={({ active, over }) =>
+        over && move(String(active.id), names.indexOf(String(over.id)))
+      }
     >
       <SortableContext items={names}>
         <ol className={classes.chips} aria-label="Ordering">
@@ -50,7 +65,9 @@ export function OrderingChips(props: OrderingChipsProps): ReactElement {
               name={name}
               place={place}
               selected={name === selected}
-              standing={parents.has(name) ? "parent" : place < selectedPlace ? "candidate" : undefined}
+              standing={
+                parents.has(name) ? "parent" : place < selectedPlace ? "candidate" : undefined
+              }
               onClick={() => onSelect(name === selected ? null : name)}
               onMove={(to) => move(name, to)}
             />
@@ -72,7 +89,9 @@ interface ChipProps {
 }
 
 function Chip({ name, place, selected, standing, onClick, onMove }: ChipProps): ReactElement {
-  const { attributes, listeners, setNodeRef, transform, transition, isDragging } = useSortable({ id: name });
+  const { attributes, listeners, setNodeRef, transform, transition, isDragging } = useSortable({
+    id: name,
+  });
 
   function press(event: KeyboardEvent): void {
     const step = KEY_STEPS[event.key];
@@ -96,7 +115,8 @@ function Chip({ name, place, selected, standing, onClick, onMove }: ChipProps): 
         onClick={onClick}
         onKeyDown={press}
       >
-        <span className={classes.place}>{place + 1}</span> <span className={classes.name}>{name}</span>
+        <span className={classes.place}>{place + 1}</span>{" "}
+        <span className={classes.name}>{name}</span>
       </UnstyledButton>
     </li>
   );

@@ -33,7 +33,9 @@ function Workbench({ run }: { run: Run }): ReactElement {
   const best = run.result?.ordering.map((name) => variables.indexOf(name));
   const [written, write] = useUrlState("ordering");
   const [history, setHistory] = useState<[Ordering, ...Ordering[]]>(() => [
-    readOrdering(written, variables.length) ?? best ?? orderingOf(variables, toArcs(run.settings.knowledge?.required ?? [])),
+    readOrdering(written, variables.length) ??
+      best ??
+      orderingOf(variables, toArcs(run.settings.knowledge?.required ?? [])),
   ]);
   const [ordering, earlier] = history;
   const [wanted, setSelected] = useUrlState("variable");
@@ -76,9 +78,16 @@ function Workbench({ run }: { run: Run }): ReactElement {
           <Figure label={`Score (${titleOf(useMetrics().data, run.metric)})`} large>
             {now ? formatScore(now.score) : "–"}
           </Figure>
-          {run.result && <Figure label="Vs the run">{now ? formatGain(now.score - run.result.score) : "–"}</Figure>}
+          {run.result && (
+            <Figure label="Vs the run">
+              {now ? formatGain(now.score - run.result.score) : "–"}
+            </Figure>
+          )}
           <Figure label="Arcs">{now ? now.arcs.length : "–"}</Figure>
-          <Figure label="Factor evaluations" help="How many families K2 scored to build this one network.">
+          <Figure
+            label="Factor evaluations"
+            help="How many families K2 scored to build this one network."
+          >
             {now ? formatNumber(now.factor_evaluations) : "–"}
           </Figure>
           <Button
@@ -101,14 +110,21 @@ function Workbench({ run }: { run: Run }): ReactElement {
           />
           <Group justify="space-between" gap="xs">
             <Text size="sm" c={earlier ? undefined : "dimmed"} role="status" flex="1 1 300px">
-              {!earlier && "Drag a variable, or focus it and press ← or →. K2 may only take a parent from earlier in the ordering."}
-              {earlier && (settled ? wordChange(before.data, now) : !explanation.error && "Running K2…")}
+              {!earlier &&
+                "Drag a variable, or focus it and press ← or →. K2 may only take a parent from earlier in the ordering."}
+              {earlier &&
+                (settled ? wordChange(before.data, now) : !explanation.error && "Running K2…")}
             </Text>
             <Group gap={6}>
               {Object.entries(presets).map(
                 ([label, make]) =>
                   make && (
-                    <Button key={label} size="compact-sm" variant="default" onClick={() => tryOut(make())}>
+                    <Button
+                      key={label}
+                      size="compact-sm"
+                      variant="default"
+                      onClick={() => tryOut(make())}
+                    >
                       {label}
                     </Button>
                   ),
@@ -132,7 +148,8 @@ function Workbench({ run }: { run: Run }): ReactElement {
         <Panel title={selected === null ? "K2's steps" : `K2's steps for ${selected}`}>
           {selected === null ? (
             <EmptyState title="Select a variable">
-              K2 gives each variable the earlier one that raises its score most, again and again, until none does. Click a chip or a node to watch it choose.
+              K2 gives each variable the earlier one that raises its score most, again and again,
+              until none does. Click a chip or a node to watch it choose.
             </EmptyState>
           ) : now?.choice ? (
             <K2Steps choice={now.choice} maxParents={run.settings.max_parents ?? 0} />

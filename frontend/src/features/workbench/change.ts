@@ -10,7 +10,9 @@ interface Scored {
 /** What a change of ordering did to K2's network. */
 export function wordChange(before: Scored, after: Scored): string {
   const variables = [...new Set([...before.arcs, ...after.arcs].flat())];
-  const counts = countKinds(overlay({ variables, arcs: toArcs(after.arcs) }, { variables, arcs: toArcs(before.arcs) }));
+  const counts = countKinds(
+    overlay({ variables, arcs: toArcs(after.arcs) }, { variables, arcs: toArcs(before.arcs) }),
+  );
   const changes = (["reversed", "added", "deleted"] as const)
     .filter((kind) => counts[kind] > 0)
     .map((kind) => `${plural(counts[kind], "arc")} ${kind}`);

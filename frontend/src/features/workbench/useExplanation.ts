@@ -7,7 +7,11 @@ import { writeOrdering, type Ordering } from "./ordering";
 export type Explanation = Schemas["K2Explanation"];
 
 /** K2 on an ordering, and its steps for `variable`. The last answer stays up until the next. */
-export function useExplanation(run: Run, ordering: Ordering, variable: string | null): UseQueryResult<Explanation> {
+export function useExplanation(
+  run: Run,
+  ordering: Ordering,
+  variable: string | null,
+): UseQueryResult<Explanation> {
   return useQuery({
     queryKey: ["workbench", run.id, writeOrdering(ordering), variable],
     queryFn: () =>

@@ -1,0 +1,93 @@
+import {
+  keepPreviousData,
+  useMutation,
+  useQuery,
+  useQueryClient,
+  type UseMutationResult,
+  type UseQueryResult,
+} from "@tanstack/react-query";
+import { useState } from "react";
+import { useNavigate } from "react-router";
+
+import { api, unwrap, type Schemas } from "../../api/client";
+import { upload } from "../../api/upload";
+
+type Dataset = Schemas["DatasetDetail"];
+
+export interface SampleSize {
+  rows: number;
+  seed: number;
+}
+
+export function useExamples(): UseQueryResult<Schemas["ExampleDescription"][]> {
+  return useQuery({
+    queryKey: ["examples"],
+    queryFn: async () => (await unwrap(api.GET("/api/examples"))).items,
+    staleTime: Infinity,
+  });
+}
+
+export function useDatasetList(
+  limit: number,
+  offset: number,
+): UseQueryResult<{ items: Schemas["DatasetSummary"][]; total: number }> {
+  return useQuery({
+    queryKey: ["datasets", "list", limit, offset],
+    queryFn: () => unwrap(api.GET("/api/datasets", { params: { query: { limit, offset } } })),
+    placeholderData: keepPreviousData,
+  });
+}
+
+/** Makes a dataset and opens its page. */
+function useNewDataset<Input>(
+  create: (input: Input) => Promise<Dataset>,
+): UseMutationResult<Dataset, Error, Input> {
+  const client = useQueryClient();
+  const navigate = useNavigate();
+  return useMutation({
+    meta: { inline: true },
+    mutationFn: create,
+    async onSuccess({ id }) {
+      void client.invalidateQueries({ queryKey: ["datasets", "list"] });
+      if (location.pathname === "/") await navigate(`/datasets/${id}`);
+    },
+  });
+}
+
+/** Samples a built-in network, given by name, or a network file. */
+export function useSample(): UseMutationResult<
+  Dataset,
+  Error,
+  SampleSize & { network: string | File }
+> {
+  return useNewDataset(({ network, rows, seed }) =>
+    typeof network === "string"
+      ? unwrap(api.POST("/api/datasets/example", { body: { example: network, rows, seed } }))
+      : upload("/api/datasets/sample", { file: network, rows: String(rows), seed: String(seed) }),
+  );
+}
+
+export interface TableUpload {
+  mutation: UseMutationResult<Dataset, Error, File>;
+  /** The share of the file that has been sent. */
+  sent: number;
+  /** The share of it that the server has read, once it says. */
+  read: number | null;
+}
+
+export function useTableUpload(): TableUpload {
+  const [sent, setSent] = useState(0);
+  const [importId] = useState(() => Math.random().toString(36).slice(2));
+  const mutation = useNewDataset((file: File) => {
+    setSent(0);
+    return upload(`/api/datasets?import_id=${importId}`, { file }, setSent);
+  });
+  const progress = useQuery({
+    queryKey: ["imports", importId, mutation.submittedAt],
+    queryFn: () =>
+      unwrap(api.GET("/api/imports/{import_id}", { params: { path: { import_id: importId } } })),
+    enabled: mutation.isPending && sent === 1,
+    refetchInterval: 300,
+  });
+  return { mutation, sent, read: progress.data?.share ?? null };
+}

@@ -1,0 +1,172 @@
+import {
+  Accordion,
+  Alert,
+  Button,
+  Group,
+  NativeSelect,
+  Paper,
+  SimpleGrid,
+  Stack,
+  Text,
+  TextInput,
+} from "@mantine/core";
+import { IconPlayerPlayFilled } from "@tabler/icons-react";
+import { useState, type ReactElement, type SyntheticEvent } from "react";
+
+import { useStartRun, type Algorithm, type Metric, type RunRequest } from "../../api/runs";
+import { ErrorAlert } from "../../components/Loaded";
+import { optionFields, optionProblem, type OptionValues } from "../../components/options/fields";
+import { OptionForm, OptionInput } from "../../components/options/OptionForm";
+import { Panel } from "../../components/Panel";
+import { useUrlState } from "../../components/useUrlState";
+import { AlgorithmCards, DEFAULT_ALGORITHM } from "./AlgorithmCards";
+import { BUDGET_FIELDS, FOLDED_FIELDS } from "./settingFields";
+
+interface RunFormProps {
+  /** What the form starts with, and sends where it has no field. */
+  initial: RunRequest;
+  /** The ordering that the search must start from. */
+  startFrom: string[] | null;
+  variables: readonly string[];
+  algorithms: Algorithm[];
+  metrics: Metric[];
+}
+
+export function RunForm({
+  initial,
+  startFrom,
+  variables,
+  algorithms,
+  metrics,
+}: RunFormProps): ReactElement {
+  const start = useStartRun(true);
+  const offered = algorithms.filter(
+    ({ options }) => !startFrom || optionFields(options).some(({ name }) => name === "ordering"),
+  );
+  const [wanted, setAlgorithm] = useUrlState("algorithm");
+  const algorithm = [wanted, initial.algorithm, DEFAULT_ALGORITHM, offered[0]?.name]
+    .map((choice) => offered.find(({ name }) => name === choice))
+    .find(Boolean) as Algorithm;
+  const [metric, setMetric] = useState<string>(initial.metric ?? "bic");
+  const [settings, setSettings] = useState<OptionValues>(initial);
+  const [name, setName] = useState("");
+  const [optionSets, setOptionSets] = useState({
+    [initial.algorithm ?? ""]: initial.options ?? {},
+  });
+  const [unfolded, setUnfolded] = useState<string | null>(null);
+
+  const options = optionSets[algorithm.name] ?? {};
+  const fields = optionFields(algorithm.options).filter(
+    (field) => !startFrom || field.name !== "ordering",
+  );
+  const folded = FOLDED_FIELDS.filter((field) => field.name !== "ess" || metric === "bdeu");
+  const problem = [
+    ...[...BUDGET_FIELDS, ...folded].map((field) => optionProblem(field, settings[field.name])),
+    ...fields.map((field) => optionProblem(field, options[field.name])),
+  ].find(Boolean);
+
+  function submit(event: SyntheticEvent): void {
+    event.preventDefault();
+    if (problem) return setUnfolded("options");
+    start.mutate({
+      ...(settings as RunRequest),
+      ...(metric !== "bdeu" && { ess: undefined }),
+      name: name.trim(),
+      algorithm: algorithm.name,
+      metric: metric as Metric["name"],
+      options: startFrom ? { ...options, ordering: startFrom } : options,
+    });
+  }
+
+  return (
+    <form onSubmit={submit}>
+      <Stack>
+        {startFrom && (
+          <Alert>
+            The search starts from your ordering in the workbench. Only searches over orderings are
+            listed.
+          </Alert>
+        )}
+        <Panel title="Algorithm">
+          <AlgorithmCards algorithms={offered} value={algorithm.name} onChange={setAlgorithm} />
+        </Panel>
+        <Panel title="Metric and budget">
+          <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }} spacing="lg">
+            <NativeSelect
+              label="Metric"
+              description={metrics.find((each) => each.name === metric)?.summary}
+              inputWrapperOrder={["label", "input", "description"]}
+              data={metrics.map((each) => ({ value: each.name, label: each.title }))}
+              value={metric}
+              onChange={(event) => setMetric(event.currentTarget.value)}
+            />
+            {BUDGET_FIELDS.map((field) => (
+              <OptionInput
+                key={field.name}
+                field={field}
+                value={settings[field.name]}
+                onChange={(value) => setSettings({ ...settings, [field.name]: value })}
+              />
+            ))}
+          </SimpleGrid>
+        </Panel>
+        <Paper withBorder>
+          <Accordion variant="filled" order={2} value={unfolded} onChange={setUnfolded}>
+            <Accordion.Item value="options" bg="none">
+              <Accordion.Control>
+                <Text span fw={650} fz={17}>
+                  More options
+                </Text>{" "}
+                <Text span c="dimmed" size="sm" ml="xs">
+                  Parent limit, seed, name, and {algorithm.title}'s own
+                </Text>
+              </Accordion.Control>
+              <Accordion.Panel>
+                <Stack gap="lg">
+                  <OptionForm fields={folded} values={settings} onChange={setSettings}>
+                    <TextInput
+                      label="Name"
+                      placeholder="none"
+                      maxLength={200}
+                      value={name}
+                      onChange={(event) => setName(event.currentTarget.value)}
+                    />
+                  </OptionForm>
+                  <OptionForm
+                    key={algorithm.name}
+                    fields={fields}
+                    values={options}
+                    variables={variables}
+                    onChange={(values) =>
+                      setOptionSets({ ...optionSets, [algorithm.name]: values })
+                    }
+                  />
+                </Stack>
+              </Accordion.Panel>
+            </Accordion.Item>
+          </Accordion>
+        </Paper>
+        <Stack
+          gap="xs"
+          pos="sticky"
+          bottom={0}
+          py="sm"
+          my={-12}
+          bg="var(--page)"
+          style={{ zIndex: 2 }}
+        >
+          <ErrorAlert error={problem ? new Error(problem) : start.error} />
+          <Group justify="flex-end">
+            <Button
+              type="submit"
+              leftSection={<IconPlayerPlayFilled size={14} />}
+              loading={start.isPending}
+            >
+              Start the search
+            </Button>
+          </Group>
+        </Stack>
+      </Stack>
+    </form>
+  );
+}

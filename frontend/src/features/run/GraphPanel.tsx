@@ -1,0 +1,98 @@
+import { Group, Paper, Stack, Switch, Text } from "@mantine/core";
+import { useMemo, useState, type ReactElement, type ReactNode } from "react";
+
+import { runTitle, type Run } from "../../api/runs";
+import { arcKey, type ArcKind, type GraphArc } from "../../components/graph/arcs";
+import { reversibleArcs } from "../../components/graph/equivalence";
+import { NetworkGraph } from "../../components/graph/NetworkGraph";
+import { withoutKinds } from "../../components/graph/overlay";
+import { OverlayLegend } from "../../components/graph/OverlayLegend";
+import type { GraphView } from "../../components/graph/view";
+import { useUrlChoice } from "../../components/useUrlState";
+import { ArcMenu } from "../knowledge/ArcMenu";
+import classes from "./RunPage.module.css";
+
+interface GraphPanelProps {
+  run: Run;
+  view: GraphView;
+  arcs: readonly GraphArc[];
+  /** The same arcs, overlaid on the run's reference. */
+  compared: readonly GraphArc[];
+  /** What is drawn, where that is not the run's own network. */
+  caption?: string;
+  selected: string | null;
+  onSelect: (variable: string | null) => void;
+  footer?: ReactNode;
+}
+
+export function GraphPanel(props: GraphPanelProps): ReactElement {
+  const { run, view, arcs, compared, caption, selected, onSelect, footer } = props;
+  const [overlaid, setOverlaid] = useUrlChoice("overlay", ["on", "off"]);
+  const [heads, setHeads] = useUrlChoice("arrows", ["all", "decided"]);
+  const [hidden, setHidden] = useState<ArcKind[]>([]);
+  const drawn = useMemo(() => {
+    const visible = overlaid === "on" ? withoutKinds(compared, hidden) : arcs;
+    if (heads === "all") return visible;
+    const reversible = reversibleArcs(arcs);
+    return visible.map((arc) =>
+      reversible.has(arcKey(arc.from, arc.to)) ? { ...arc, undirected: true } : arc,
+    );
+  }, [arcs, compared, overlaid, heads, hidden]);
+  const legend = run.reference && overlaid === "on" && (
+    <OverlayLegend
+      arcs={compared}
+      referenceName={run.reference.name}
+      hidden={hidden}
+      onHiddenChange={setHidden}
+    />
+  );
+
+  return (
+    <Paper component="section" aria-label="Graph" withBorder className={classes.sticky}>
+      <NetworkGraph
+        view={view}
+        variables={run.variables}
+        arcs={drawn}
+        height="var(--graph-height)"
+        fileName={runTitle(run)}
+        selected={selected}
+        onSelect={onSelect}
+        arcMenu={(arc) => <ArcMenu run={run} arc={arc} />}
+        waitingFor={run.result ? undefined : "Waiting for the first network…"}
+        controls={
+          <Group gap="sm">
+            {run.reference && (
+              <Switch
+                size="xs"
+                label="Overlay"
+                checked={overlaid === "on"}
+                onChange={(event) => setOverlaid(event.currentTarget.checked ? "on" : "off")}
+              />
+            )}
+            <Switch
+              size="xs"
+              label="Equivalence class"
+              checked={heads === "decided"}
+              onChange={(event) => setHeads(event.currentTarget.checked ? "decided" : "all")}
+            />
+          </Group>
+        }
+      />
+      <Stack gap={4} className={classes.footer}>
+        {caption && (
+          <Text size="xs" fw={600}>
+            {caption}
+          </Text>
+        )}
+        {legend}
+        {heads === "decided" && (
+          <Text size="xs" c="dimmed">
+            Arcs without an arrowhead fit the data equally well either way round. Even an arrow is
+            not proof of cause: something that was not measured may drive both its ends.
+          </Text>
+        )}
+        {footer}
+      </Stack>
+    </Paper>
+  );
+}

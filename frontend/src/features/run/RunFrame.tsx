@@ -1,0 +1,170 @@
+import { ActionIcon, Alert, Anchor, Badge, Button, Group, Menu, Title } from "@mantine/core";
+import { useDocumentTitle } from "@mantine/hooks";
+import { IconDots, IconPlayerStopFilled, IconRefresh } from "@tabler/icons-react";
+import type { ReactElement, ReactNode } from "react";
+import { Link, useNavigate } from "react-router";
+
+import {
+  isLive,
+  runTitle,
+  titleOf,
+  useAlgorithms,
+  useMetrics,
+  useStartRun,
+  useStopRun,
+  type Run,
+  type Snapshot,
+} from "../../api/runs";
+import { Figure } from "../../components/Figure";
+import { formatNumber, formatScore, formatSeconds } from "../../components/format";
+import { StatusBadge } from "../../components/StatusBadge";
+import { ExportMenu } from "../export/ExportMenu";
+import { useDeleteRuns, useRenameRun } from "../runs/changes";
+import { wordLead, wordOutcome } from "./outcome";
+import { repeatOf, sameSettings } from "./repeat";
+import classes from "./RunFrame.module.css";
+
+interface RunFrameProps {
+  run: Run;
+  /** The snapshot on screen, where that is not the run's result. */
+  shown: Snapshot | undefined;
+  children: ReactNode;
+}
+
+/** The top of the Run page: what this is, how it stands, and what can be done with it. */
+export function RunFrame({ run, shown, children }: RunFrameProps): ReactElement {
+  const title = runTitle(run, useAlgorithms().data);
+  useDocumentTitle(`${title} · Antecede`);
+  return (
+    <div className={classes.frame}>
+      <div className={classes.top}>
+        <div className={classes.heading}>
+          <Group gap="xs">
+            <Title order={1} fz={20} lineClamp={2}>
+              {title}
+            </Title>
+            <span role="status" aria-label="Status">
+              <StatusBadge status={run.status} />
+            </span>
+            {run.result?.proven_optimal && <Badge color="teal">Proven optimal</Badge>}
+          </Group>
+          <div className={classes.outcome}>
+            <Anchor component={Link} to={`/datasets/${run.dataset_id}`} inherit underline="always">
+              Dataset
+            </Anchor>
+            {run.experiment_id && (
+              <>
+                {" · "}
+                <Anchor
+                  component={Link}
+                  to={`/experiments/${run.experiment_id}`}
+                  inherit
+                  underline="always"
+                >
+                  Experiment
+                </Anchor>
+              </>
+            )}
+            {` · ${wordOutcome(run)}`}
+          </div>
+        </div>
+        <Figures run={run} shown={shown} />
+        <Actions run={run} title={title} />
+      </div>
+      {run.error && (
+        <Alert color="red" title="The run failed">
+          {run.error}
+        </Alert>
+      )}
+      {children}
+    </div>
+  );
+}
+
+function Figures({ run, shown }: Omit<RunFrameProps, "children">): ReactElement {
+  const metric = titleOf(useMetrics().data, run.metric);
+  const now = shown ?? run.result;
+  const referenceScore = run.reference?.score;
+  return (
+    <div className={classes.figures}>
+      <Figure
+        label={`${shown?.found_in === "chain" ? "Chain score" : "Score"} (${metric})`}
+        help="How well the network explains the data for its size. Higher, so nearer to zero, is better."
+        large
+      >
+        {now ? formatScore(now.score) : "–"}
+      </Figure>
+      {referenceScore != null && (
+        <Figure
+          label="Vs reference"
+          help={`The reference scores ${formatScore(referenceScore)} on this data.`}
+        >
+          {now ? wordLead(now.score, referenceScore) : "–"}
+        </Figure>
+      )}
+      <Figure label="Arcs">{now ? formatNumber(now.arcs.length) : "–"}</Figure>
+      <Figure label="Time">{now ? formatSeconds(now.seconds) : "–"}</Figure>
+    </div>
+  );
+}
+
+function Actions({ run, title }: { run: Run; title: string }): ReactElement {
+  const navigate = useNavigate();
+  const stop = useStopRun();
+  const start = useStartRun();
+  const rename = useRenameRun();
+  const remove = useDeleteRuns(() => void navigate(`/datasets/${run.dataset_id}`));
+  return (
+    <Group gap={6} wrap="nowrap">
+      {isLive(run) ? (
+        <Button
+          color="red"
+          leftSection={<IconPlayerStopFilled size={15} />}
+          loading={stop.isPending || run.stop_requested}
+          onClick={() => stop.mutate(run.id)}
+        >
+          Stop
+        </Button>
+      ) : (
+        <Button
+          variant="default"
+          leftSection={<IconRefresh size={16} />}
+          title="The same data, settings and seed: the same network"
+          loading={start.isPending}
+          onClick={() => start.mutate(repeatOf(run))}
+        >
+          Run again
+        </Button>
+      )}
+      <ExportMenu run={run} />
+      <Menu position="bottom-end">
+        <Menu.Target>
+          <ActionIcon variant="default" size={36} aria-label="More actions">
+            <IconDots size={18} />
+          </ActionIcon>
+        </Menu.Target>
+        <Menu.Dropdown>
+          <Menu.Item onClick={() => start.mutate({ ...sameSettings(run), seed: undefined })}>
+            Run with another seed
+          </Menu.Item>
+          <Menu.Item component={Link} to={`/datasets/${run.dataset_id}/new-run?from=${run.id}`}>
+            Run with other settings…
+          </Menu.Item>
+          <Menu.Item component={Link} to={`/runs/${run.id}/workbench`}>
+            Open the workbench
+          </Menu.Item>
+          <Menu.Divider />
+          <Menu.Item onClick={() => rename(run.id, run.name)}>Rename…</Menu.Item>
+          {!run.experiment_id && (
+            <Menu.Item
+              c="var(--mantine-color-error)"
+              onClick={() => remove([run.id], `“${title}”`)}
+            >
+              Delete…
+            </Menu.Item>
+          )}
+        </Menu.Dropdown>
+      </Menu>
+    </Group>
+  );
+}

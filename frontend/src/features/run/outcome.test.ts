@@ -1,0 +1,39 @@
+import { expect, test } from "vitest";
+
+import type { Run } from "../../api/runs";
+import { wordEmptiness, wordOutcome } from "./outcome";
+import { repeatOf } from "./repeat";
+
+function ended(result: object, settings: object = {}): Run {
+  return {
+    status: "finished",
+    dataset_id: "d",
+    preparation_id: "p",
+    variables: ["a", "b"],
+    settings: { seed: 7, max_parents: 4, time_limit: 5, ...settings },
+    result: { rows: 40, evaluations: 1234, stop_reason: "converged", ...result },
+  } as Run;
+}
+
+test("an ended run says why it stopped", () => {
+  expect(wordOutcome(ended({ stop_reason: "time" }))).toContain("time limit");
+  expect(wordOutcome(ended({ proven_optimal: true }))).toContain("Proven optimal");
+  expect(wordOutcome({ status: "stopped", result: null })).toContain("before it had found");
+});
+
+test("an empty graph says why it is empty", () => {
+  expect(wordEmptiness(ended({}))).toContain("in 40 rows the variables look independent");
+  expect(wordEmptiness(ended({}, { max_parents: 0 }))).toContain("parent limit is 0");
+  expect(wordEmptiness(ended({}, { knowledge: { roots: ["a"] } }))).toContain("your knowledge");
+  expect(wordEmptiness(ended({ stop_reason: "requested" }))).toContain("Run it for longer");
+});
+
+test("a run that the clock cut is repeated by its count of evaluations", () => {
+  const same = { dataset_id: "d", preparation_id: "p", seed: 7, max_parents: 4 };
+  expect(repeatOf(ended({}))).toEqual({ ...same, time_limit: 5 });
+  expect(repeatOf(ended({ stop_reason: "time" }))).toEqual({
+    ...same,
+    time_limit: null,
+    max_evaluations: 1234,
+  });
+});

@@ -1,0 +1,48 @@
+import type { Run } from "../../api/runs";
+import { formatGain, formatNumber, plural } from "../../components/format";
+
+type Result = NonNullable<Run["result"]>;
+
+const STOP_REASONS: Record<NonNullable<Result["stop_reason"]>, string> = {
+  converged: "The search converged: it had stopped finding better networks.",
+  completed: "The search did all the work that it was set.",
+  target: "The search reached its target score.",
+  time: "The search reached its time limit. More time may find a better network.",
+  evaluations: "The search reached its limit of evaluations. More may find a better network.",
+  requested: "Stopped on request. The best network so far is kept.",
+};
+
+/** What the run is doing, or why it ended. */
+export function wordOutcome({ status, result }: Pick<Run, "status" | "result">): string {
+  if (status === "queued") return "Waiting for a free worker.";
+  if (status === "running") return "Searching. Stop at any time to keep the best network so far.";
+  if (!result) return "The run ended before it had found a network.";
+  if (status === "failed") return "The run failed. The best network so far is kept.";
+  if (result.proven_optimal)
+    return "Proven optimal: no network within the parent limit scores higher.";
+  return STOP_REASONS[result.stop_reason ?? "requested"];
+}
+
+/** Why an ended run's network has no arcs. */
+export function wordEmptiness({
+  result,
+  settings,
+  variables,
+}: Pick<Run, "result" | "settings" | "variables">): string {
+  if (variables.length < 2) return "The table has only one variable, and an arc needs two.";
+  if (settings.max_parents === 0) return "The parent limit is 0, so no variable may have a parent.";
+  if (!result || ["time", "evaluations", "requested"].includes(result.stop_reason ?? "requested")) {
+    return "The search ended before it had found an arc worth adding. Run it for longer.";
+  }
+  const restricted = Object.values(settings.knowledge ?? {}).some((list) => list.length > 0);
+  return (
+    `No arc${restricted ? " that your knowledge allows" : ""} improves the score: in ` +
+    `${plural(result.rows, "row")} the variables look independent. More rows, fewer states or ` +
+    "bins, or a milder metric such as AIC may show weaker links."
+  );
+}
+
+export function wordLead(score: number, referenceScore: number): string {
+  const lead = score - referenceScore;
+  return Math.abs(lead) < 1000 ? formatGain(lead) : (lead > 0 ? "+" : "") + formatNumber(lead);
+}

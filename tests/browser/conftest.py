@@ -1,0 +1,78 @@
+"""A real Chromium on the real server. A test fails if the page logs any error."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from antecede.api.pages import PAGES
+from tests.browser.checks import serious_violations
+from tests.shared import missing
+
+PATIENCE_MS = 90_000
+FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+
+expect.set_options(timeout=PATIENCE_MS)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    found = [shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome")]
+    if not any(found):
+        missing("Chromium")
+    if not (PAGES / "index.html").exists():
+        missing("A build of the pages")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=next(filter(None, found)), args=FLAGS)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def console_errors():
+    """What the page has logged. A test that provokes an error checks it and clears the list."""
+    errors = []
+    yield errors
+    assert errors == []
+
+
+@pytest.fixture
+def open_page(browser, console_errors):
+    """Opens a page whose addresses are relative to a server's URL."""
+    contexts = []
+
+    def note(message):
+        if message.type == "error":
+            console_errors.append(f"{message.text} ({message.location['url']})")
+
+    def open_page(url):
+        size = {"width": 1280, "height": 800}
+        contexts.append(browser.new_context(base_url=url, viewport=size, reduced_motion="reduce"))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("console", note)
+        page.on("pageerror", lambda error: console_errors.append(str(error)))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+
+
+@pytest.fixture
+def page(open_page, server):
+    return open_page(server.url)
+
+
+@pytest.fixture
+def check_accessibility():
+    """Axe finds nothing serious in either theme, and the page does not scroll sideways."""
+
+    def check(page):
+        for theme in ("dark", "light"):
+            page.emulate_media(color_scheme=theme)
+            expect(page.locator("html")).to_have_attribute("data-mantine-color-scheme", theme)
+            assert serious_violations(page) == [], f"in the {theme} theme of {page.url}"
+        assert page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0
+
+    return check
