@@ -1,2 +1,35 @@
-def study() -> None:
-    raise NotImplementedError
+"""`antecede study`."""
+
+from typing import Annotated
+
+import typer
+
+
+def study(
+    name: Annotated[str, typer.Argument(metavar="STUDY", help="larranaga-1996 or wu-2010.")],
+    repeats: Annotated[
+        int | None, typer.Option(help="Runs in each cell. By default the paper's number.")
+    ] = None,
+    network: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--network",
+            metavar="NETWORK",
+            help="A file or a built-in name to study instead of the paper's networks. "
+            "The Car network, given alone, joins Asia and ALARM.",
+        ),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
+) -> None:
+    """Rerun a paper's experiments, beside its figures. Ctrl-C reports the runs that finished."""
+    from antecede.cli import study_display
+    from antecede.services.local_files import load_network
+    from antecede.services.studies import find_study
+
+    chosen = find_study(name)
+    subjects = chosen.subjects([(each, load_network(each)) for each in network or []])
+    parts = study_display.run(chosen, subjects, repeats)
+    if as_json:
+        study_display.print_json(chosen, parts)
+    else:
+        study_display.print_findings(chosen, chosen.findings(parts))

@@ -1,0 +1,120 @@
+"""What `antecede study` shows: progress on standard error, the report on the output."""
+
+import json
+import signal
+import sys
+import threading
+from collections.abc import Sequence
+
+from rich import box
+from rich.console import Console
+from rich.progress import track
+from rich.table import Column, Table
+from rich.text import Text
+
+from antecede.core.search import kernels_compiled
+from antecede.services.experiments.design import list_cells, plan_runs
+from antecede.services.experiments.local import run_locally
+from antecede.services.experiments.summary import summarise_cells
+from antecede.services.studies.findings import Entry, Figure, Findings, Heading, Sheet
+from antecede.services.studies.study import Part, Plan, Study, Subject
+
+QUARTILES = ("low", "lower_quartile", "median", "upper_quartile", "high")
+# A table is never squeezed to the terminal, since that would cut digits off.
+UNBOUNDED = 1000
+
+
+def run(study: Study, subjects: Sequence[Subject], repeats: int | None) -> list[Part]:
+    if not kernels_compiled():
+        print("Compiling the search. This takes about a minute, once.", file=sys.stderr)
+    plans = [study.plan(subject, repeats) for subject in subjects]
+    stop = threading.Event()
+    usual = signal.signal(signal.SIGINT, lambda *_: stop.set())
+    try:
+        return [_run_plan(plan, stop) for plan in plans]
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def _run_plan(plan: Plan, stop: threading.Event) -> Part:
+    members = list(plan_runs(plan.table, plan.design))
+    print(f"{plan.sample.title}: {len(members):,} runs.", file=sys.stderr)
+    console = Console(stderr=True)
+    outcomes = track(
+        run_locally(plan.table, plan.subject.network, members, stop),
+        description="Searching",
+        total=len(members),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+    target = plan.design.target or 0
+    return Part(plan.sample, target, summarise_cells(list_cells(plan.design), outcomes, target))
+
+
+def print_json(study: Study, parts: Sequence[Part]) -> None:
+    report = {
+        "study": study.name,
+        "samples": [part.sample.model_dump() | {"target": part.target} for part in parts],
+        "cells": [
+            {"dataset": part.sample.network, **cell.model_dump()}
+            for part in parts
+            for cell in part.cells
+        ],
+        "findings": study.findings(parts).model_dump(),
+    }
+    print(json.dumps(report))
+
+
+def print_findings(study: Study, findings: Findings) -> None:
+    console = Console(markup=False, highlight=False, emoji=False, width=UNBOUNDED)
+    with console.capture() as page:
+        console.print(study.title, style="bold")
+        console.print(study.citation, *findings.notes, sep="\n")
+        for sheet in (*findings.sheets, *map(_figure_sheet, findings.figures)):
+            console.print(f"\n{sheet.title}", style="bold")
+            if sheet.note:
+                console.print(sheet.note)
+            console.print(_table(sheet))
+        for claim in findings.claims:
+            console.print(f"\n{claim.topic}: {claim.verdict}", style="bold")
+            console.print(f"  Paper: {claim.published}\n  Here:  {claim.ours}")
+    encoding = sys.stdout.encoding
+    print(page.get().encode(encoding, "replace").decode(encoding), end="")
+
+
+def _figure_sheet(figure: Figure) -> Sheet:
+    return Sheet(
+        title=figure.title,
+        note="Box plots of the final scores. Low and high are the ends of the whiskers.",
+        headings=[
+            Heading(label="Algorithm"),
+            *(Heading(label=name.replace("_", " ").capitalize(), digits=1) for name in QUARTILES),
+            Heading(label="Outliers", digits=0),
+        ],
+        rows=[
+            [each.label, *(getattr(each, name) for name in QUARTILES), len(each.outliers)]
+            for each in figure.boxes
+        ],
+    )
+
+
+def _table(sheet: Sheet) -> Table:
+    columns = [
+        Column(
+            "paper" if heading.published else heading.label,
+            justify="left" if heading.digits is None else "right",
+            style="dim" if heading.published else "",
+        )
+        for heading in sheet.headings
+    ]
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, padding=0)
+    for row in sheet.rows:
+        table.add_row(*map(_entry, row, sheet.headings))
+    return table
+
+
+def _entry(entry: Entry, heading: Heading) -> Text:
+    if entry is None or isinstance(entry, str):
+        return Text(entry or "-")
+    return Text(f"{entry:z,.{heading.digits}f}")

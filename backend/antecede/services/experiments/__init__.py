@@ -1,0 +1,1 @@
+"""Experiments: algorithms × option values × repeats on one prepared table."""

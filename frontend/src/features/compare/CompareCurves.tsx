@@ -1,0 +1,46 @@
+import { useMemo, type ReactElement } from "react";
+
+import type { Snapshot } from "../../api/runs";
+import { useUrlChoice } from "../../components/useUrlState";
+import { ScorePlot } from "../experiments/ScorePlot";
+import { X_AXIS_NAMES } from "../search/axes";
+import { curves, plotted } from "../search/curves";
+import { scaleOf, standingOf, type Entry } from "./entries";
+
+interface CompareCurvesProps {
+  entries: Entry[];
+  snapshots: (readonly Snapshot[])[];
+}
+
+export function CompareCurves({ entries, snapshots }: CompareCurvesProps): ReactElement {
+  const [axis] = useUrlChoice("axis", X_AXIS_NAMES);
+  const lines = useMemo(
+    () =>
+      entries.map((entry) => {
+        const points = plotted(snapshots[entry.place] ?? []);
+        const values = curves(points).find(({ name }) => name === "Best network")?.values ?? [];
+        const networks = points.filter((_, place) => values[place] != null);
+        const scores = networks.map(({ score }) => score);
+        return {
+          label: entry.title,
+          costs: networks.map((snapshot) => snapshot[axis]),
+          scores,
+          best: Math.max(standingOf(entry, entries)?.best ?? -Infinity, ...scores.slice(-1)),
+        };
+      }),
+    [entries, snapshots, axis],
+  );
+  const oneScale = new Set(entries.map(({ run }) => scaleOf(run))).size === 1;
+  const score = oneScale
+    ? entries.find(({ run }) => run.reference)?.run.reference?.score
+    : undefined;
+  const mark = useMemo(() => (score === undefined ? null : { label: "Reference", score }), [score]);
+  return (
+    <ScorePlot
+      title="Convergence"
+      description="The score of each run's best network so far. A chain search has one only when its K2 phase begins."
+      lines={lines}
+      mark={mark}
+    />
+  );
+}

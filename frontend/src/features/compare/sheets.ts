@@ -1,0 +1,104 @@
+import { titleOf, type Algorithm, type Metric, type Run } from "../../api/runs";
+import { optionFields, wordValue } from "../../components/options/fields";
+import { STATUSES } from "../../components/StatusBadge";
+import type { Sheet } from "../experiments/sheet";
+import { differences, letter, standingOf, type Base, type Entry } from "./entries";
+
+const DIFFERENCES = {
+  correct: "Correct",
+  reversed: "Reversed",
+  added: "Added",
+  deleted: "Deleted",
+  shd: "SHD",
+  cpdagShd: "CPDAG SHD",
+} as const;
+
+export function scoreSheet(entries: readonly Entry[], base: Base | null): Sheet {
+  const heldOut = entries.some(({ run }) => run.result?.fit);
+  const counted = base ? (Object.keys(DIFFERENCES) as (keyof typeof DIFFERENCES)[]) : [];
+  return {
+    title: "Scores, costs and differences",
+    note: base ? `Differences are counted against ${base.title}.` : "",
+    headings: [
+      { label: "Run" },
+      { label: "Status" },
+      { label: "Rank" },
+      { label: "Score", digits: 2 },
+      { label: "Behind the best", digits: 2 },
+      ...(heldOut ? [{ label: "Held-out fit per row", digits: 4 }] : []),
+      { label: "Seconds", digits: 2 },
+      { label: "Evaluations", digits: 0 },
+      { label: "Factor evaluations", digits: 0 },
+      { label: "Arcs", digits: 0 },
+      ...counted.map((kind) => ({ label: DIFFERENCES[kind], digits: 0 })),
+    ],
+    rows: entries.map((entry) => {
+      const { run, score, network } = entry;
+      const standing = standingOf(entry, entries);
+      const counts = base && score !== null ? differences(network, base.network) : null;
+      const apart = standing && standing.among.length < entries.length;
+      return [
+        entry.title,
+        STATUSES[run.status].label,
+        standing && `${standing.rank}${apart ? ` among ${standing.among.join(", ")}` : ""}`,
+        score,
+        standing && score !== null ? standing.best - score : null,
+        ...(heldOut ? [run.result?.fit?.log_likelihood ?? null] : []),
+        run.result?.seconds ?? null,
+        run.result?.evaluations ?? null,
+        run.result?.factor_evaluations ?? null,
+        score === null ? null : network.arcs.length,
+        ...counted.map((kind) => counts?.[kind] ?? null),
+      ];
+    }),
+  };
+}
+
+/** A setting is listed where the runs disagree on it. Only runs that have an option can. */
+export function settingsSheet(
+  entries: readonly Entry[],
+  algorithms?: Algorithm[],
+  metrics?: Metric[],
+): Sheet {
+  const settings = entries.map(({ run }) => settingsOf(run, algorithms, metrics));
+  const labels = new Set(settings.flatMap((each) => [...each.keys()]));
+  return {
+    title: "Settings that differ",
+    headings: [{ label: "Setting" }, ...entries.map(({ place }) => ({ label: letter(place) }))],
+    rows: [...labels]
+      .map((label) => [label, ...settings.map((each) => each.get(label) ?? null)])
+      .filter(([, ...values]) => new Set(values.filter((value) => value !== null)).size > 1),
+  };
+}
+
+function settingsOf(run: Run, algorithms?: Algorithm[], metrics?: Metric[]): Map<string, string> {
+  const { settings } = run;
+  const fields = optionFields(
+    algorithms?.find(({ name }) => name === run.algorithm)?.options ?? {},
+  );
+  const { required, forbidden, tiers, roots, leaves } = settings.knowledge ?? {};
+  const arcs = (list?: string[][]): unknown => list?.map((arc) => arc.join(" → ")).sort();
+  const values: [string, unknown][] = [
+    ["Dataset", `${run.dataset_name}, version ${run.preparation_version}`],
+    ["Data hash", run.digest.slice(0, 8)],
+    ["Algorithm", titleOf(algorithms, run.algorithm)],
+    ["Metric", titleOf(metrics, run.metric)],
+    ...(run.metric === "bdeu"
+      ? [["Equivalent sample size", settings.ess] as [string, unknown]]
+      : []),
+    ["Parent limit", settings.max_parents],
+    ["Seed", settings.seed],
+    ["Time limit in seconds", settings.time_limit],
+    ["Evaluation limit", settings.max_evaluations],
+    ["Required arcs", arcs(required)],
+    ["Forbidden arcs", arcs(forbidden)],
+    ["Tiers", tiers?.map((tier) => `(${tier.join(", ")})`)],
+    ["Roots", roots],
+    ["Leaves", leaves],
+    ...Object.entries(settings.options ?? {}).map(([name, value]): [string, unknown] => [
+      titleOf(fields, name),
+      value,
+    ]),
+  ];
+  return new Map(values.map(([label, value]) => [label, wordValue(value)]));
+}

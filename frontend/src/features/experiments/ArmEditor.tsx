@@ -1,0 +1,169 @@
+import {
+  ActionIcon,
+  Button,
+  Chip,
+  Group,
+  Input,
+  NativeSelect,
+  Paper,
+  Stack,
+  TagsInput,
+  Text,
+  TextInput,
+} from "@mantine/core";
+import { IconX } from "@tabler/icons-react";
+import type { ReactElement } from "react";
+
+import type { Algorithm } from "../../api/runs";
+import { optionFields, wordValue, type OptionField } from "../../components/options/fields";
+import type { ArmDraft } from "./draft";
+
+interface ArmEditorProps {
+  arm: ArmDraft;
+  /** Counted from 1. */
+  number: number;
+  algorithms: Algorithm[];
+  onChange: (arm: ArmDraft) => void;
+  onRemove?: () => void;
+}
+
+function fieldsOf(algorithms: Algorithm[], name: string): OptionField[] {
+  const schema = algorithms.find((algorithm) => algorithm.name === name)?.options ?? {};
+  return optionFields(schema).filter(({ kind }) => kind !== "names");
+}
+
+export function ArmEditor({
+  arm,
+  number,
+  algorithms,
+  onChange,
+  onRemove,
+}: ArmEditorProps): ReactElement {
+  const fields = fieldsOf(algorithms, arm.algorithm);
+  const algorithm = algorithms.find(({ name }) => name === arm.algorithm);
+  const keeping = (keep: (name: string) => boolean): ArmDraft["options"] =>
+    Object.fromEntries(Object.entries(arm.options).filter(([name]) => keep(name)));
+  const setValues = (name: string, values: string[]): void =>
+    onChange({ ...arm, options: { ...arm.options, [name]: values } });
+
+  function changeAlgorithm(name: string): void {
+    const offered = fieldsOf(algorithms, name).map((field) => field.name);
+    onChange({
+      ...arm,
+      algorithm: name,
+      label: "",
+      options: keeping((option) => offered.includes(option)),
+    });
+  }
+
+  return (
+    <Paper withBorder p="sm" role="group" aria-label={`Search ${number}`}>
+      <Stack gap="sm">
+        <Group gap="xs" align="flex-end">
+          <NativeSelect
+            label="Algorithm"
+            value={arm.algorithm}
+            onChange={(event) => changeAlgorithm(event.currentTarget.value)}
+            data={algorithms.map(({ name, title }) => ({ value: name, label: title }))}
+          />
+          <NativeSelect
+            label="Vary or set an option"
+            value=""
+            onChange={(event) => setValues(event.currentTarget.value, [])}
+            data={[
+              { value: "", label: "Choose…" },
+              ...fields
+                .filter(({ name }) => !(name in arm.options))
+                .map(({ name, title }) => ({ value: name, label: title })),
+            ]}
+          />
+          <TextInput
+            label="Label"
+            placeholder={algorithm?.title}
+            maxLength={80}
+            value={arm.label}
+            onChange={(event) => onChange({ ...arm, label: event.currentTarget.value })}
+          />
+          {onRemove && (
+            <Button variant="subtle" color="gray" ml="auto" onClick={onRemove}>
+              Remove
+            </Button>
+          )}
+        </Group>
+        <Text size="xs" c="dimmed" mt={-6}>
+          {algorithm?.summary}
+        </Text>
+        {Object.entries(arm.options).flatMap(([name, values]) =>
+          fields
+            .filter((field) => field.name === name)
+            .map((field) => (
+              <Group key={name} gap="xs" wrap="nowrap" align="flex-end">
+                <ValuesInput
+                  field={field}
+                  values={values.map(String)}
+                  onChange={(next) => setValues(name, next)}
+                />
+                <ActionIcon
+                  variant="subtle"
+                  color="gray"
+                  mb={4}
+                  aria-label={`Use the default for ${field.title}`}
+                  onClick={() => onChange({ ...arm, options: keeping((other) => other !== name) })}
+                >
+                  <IconX size={16} />
+                </ActionIcon>
+              </Group>
+            )),
+        )}
+      </Stack>
+    </Paper>
+  );
+}
+
+interface ValuesInputProps {
+  field: OptionField;
+  values: string[];
+  onChange: (values: string[]) => void;
+}
+
+function ValuesInput({ field, values, onChange }: ValuesInputProps): ReactElement {
+  const wording = {
+    label: field.title,
+    description: `${field.help} Default: ${wordValue(field.default)}.`,
+    flex: 1,
+    miw: 0,
+  };
+  if (field.kind === "integer" || field.kind === "number") {
+    return (
+      <TagsInput
+        {...wording}
+        placeholder="Type values, with a space after each"
+        splitChars={[" ", ","]}
+        value={values}
+        onChange={onChange}
+      />
+    );
+  }
+  const choices = field.kind === "boolean" ? ["false", "true"] : field.choices;
+  const all = values.length === choices.length;
+  return (
+    <Input.Wrapper {...wording} labelElement="div" role="group" aria-label={field.title}>
+      <Chip.Group
+        multiple
+        value={values}
+        onChange={(picked) => onChange(choices.filter((choice) => picked.includes(choice)))}
+      >
+        <Group gap={6} mt={6}>
+          {choices.map((choice) => (
+            <Chip key={choice} value={choice} variant="light">
+              {field.kind === "boolean" ? wordValue(choice === "true") : choice}
+            </Chip>
+          ))}
+          <Button size="compact-sm" variant="subtle" onClick={() => onChange(all ? [] : choices)}>
+            {all ? "None" : "All"}
+          </Button>
+        </Group>
+      </Chip.Group>
+    </Input.Wrapper>
+  );
+}

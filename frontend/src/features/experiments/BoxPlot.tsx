@@ -1,0 +1,90 @@
+import { useElementSize } from "@mantine/hooks";
+import { useMemo, type ReactElement } from "react";
+
+import type { Schemas } from "../../api/client";
+import { Chart, type ChartOption } from "../../components/chart/Chart";
+import { formatScore, plural } from "../../components/format";
+import { usePalette, type Palette } from "../../components/palette";
+import { scoreAxis } from "./scoreLines";
+
+type Box = Schemas["Box"];
+
+export const BOX_PLOT_KEY =
+  "A box holds the middle half of the final scores, and its line is the median. Further right is better.";
+
+export function BoxPlot({ boxes, title }: { boxes: Box[]; title: string }): ReactElement {
+  const palette = usePalette();
+  const { ref, width } = useElementSize();
+  const option = useMemo(() => boxOption(boxes, width, palette), [boxes, width, palette]);
+  return (
+    <div ref={ref}>
+      <Chart
+        option={option}
+        label={`Box plots of the final scores in ${plural(boxes.length, "group")}`}
+        fileName={title}
+        height={70 + boxes.length * (boxes.length > 20 ? 20 : 34)}
+      />
+    </div>
+  );
+}
+
+function boxOption(boxes: Box[], width: number, palette: Palette): ChartOption {
+  const figures = (box: Box): number[] => [
+    box.low,
+    box.lower_quartile,
+    box.median,
+    box.upper_quartile,
+    box.high,
+  ];
+  return {
+    grid: {
+      left: 4,
+      right: 30,
+      top: 22,
+      bottom: 26,
+      outerBoundsMode: "same",
+      outerBoundsContain: "axisLabel",
+    },
+    xAxis: { ...scoreAxis(), name: "Final score", nameLocation: "middle", nameGap: 26 },
+    yAxis: {
+      type: "category",
+      inverse: true,
+      data: boxes.map(({ label }) => label),
+      axisLine: { show: false },
+      axisLabel: {
+        color: palette.text,
+        interval: 0,
+        width: Math.max(90, width * 0.35),
+        overflow: "truncate",
+      },
+    },
+    tooltip: {
+      formatter(hovered) {
+        const [{ seriesType, dataIndex, value } = {}] = [hovered].flat();
+        const box = boxes[dataIndex ?? 0];
+        if (seriesType === "scatter" || !box) return formatScore((value as number[])[0] ?? 0);
+        const [low, lower, median, upper, high] = figures(box).map(formatScore);
+        return [
+          `${box.label}: ${plural(box.runs, "run")}`,
+          `Median ${median}`,
+          `Middle half ${lower} to ${upper}`,
+          `Whiskers ${low} to ${high}`,
+        ].join("\n");
+      },
+    },
+    series: [
+      {
+        type: "boxplot",
+        data: boxes.map(figures),
+        boxWidth: [8, 20],
+        itemStyle: { color: palette.node, borderColor: palette.accent, borderWidth: 1.5 },
+      },
+      {
+        type: "scatter",
+        data: boxes.flatMap(({ outliers }, row) => outliers.map((score) => [score, row])),
+        symbolSize: 5,
+        color: palette.accent,
+      },
+    ],
+  };
+}

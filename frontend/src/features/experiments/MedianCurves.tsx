@@ -1,0 +1,86 @@
+import { Button, Group, MultiSelect } from "@mantine/core";
+import { useMemo, type ReactElement } from "react";
+import { Link } from "react-router";
+
+import { ErrorAlert } from "../../components/Loaded";
+import { useUrlChoice, useUrlState } from "../../components/useUrlState";
+import { X_AXIS_NAMES } from "../search/axes";
+import { bestFirst, bestRun, type Numbered } from "./cells";
+import { useCurves, type Experiment } from "./queries";
+import type { ScoreLine } from "./scoreLines";
+import { ScorePlot } from "./ScorePlot";
+
+const MOST_CURVES = 8;
+
+export function MedianCurves({
+  experiment,
+  cells,
+}: {
+  experiment: Experiment;
+  cells: Numbered[];
+}): ReactElement {
+  const [axis] = useUrlChoice("axis", X_AXIS_NAMES);
+  const [wanted, setWanted] = useUrlState("curves");
+  const named = cells.filter(({ number }) => wanted?.split(",").includes(String(number)));
+  const chosen = named.length > 0 ? named.slice(0, MOST_CURVES) : spread(cells);
+  const { data, error } = useCurves(
+    experiment,
+    chosen.map(({ number }) => number),
+    axis,
+  );
+  const lines = useMemo(() => {
+    const best = Math.max(...experiment.cells.map(({ figures }) => figures?.best ?? -Infinity));
+    return (data?.items ?? []).map(
+      ({ label, costs, median, lower_quartile, upper_quartile }): ScoreLine => ({
+        label,
+        costs,
+        scores: median,
+        band: [lower_quartile, upper_quartile],
+        best,
+      }),
+    );
+  }, [data, experiment.cells]);
+  const score = experiment.target?.score;
+  const mark = useMemo(() => (score === undefined ? null : { label: "Target", score }), [score]);
+  const bestRuns = chosen.flatMap((cell) => bestRun(cell) ?? []);
+  return (
+    <ScorePlot
+      title="Median curves"
+      description="The best score so far: the median run, with the middle half of the runs as a band."
+      lines={lines}
+      mark={mark}
+    >
+      <Group gap="xs" mb="sm" align="flex-start">
+        <MultiSelect
+          size="xs"
+          flex="1 1 280px"
+          miw={0}
+          aria-label="Cells to draw"
+          data={cells.map(({ number, label }) => ({ value: String(number), label }))}
+          value={chosen.map(({ number }) => String(number))}
+          onChange={(numbers) => setWanted(numbers.join() || null)}
+          maxValues={MOST_CURVES}
+          searchable
+        />
+        {bestRuns.length > 1 && (
+          <Button
+            size="xs"
+            variant="default"
+            component={Link}
+            to={`/compare?runs=${bestRuns.join()}`}
+          >
+            Compare their best runs
+          </Button>
+        )}
+      </Group>
+      <ErrorAlert error={error} />
+    </ScorePlot>
+  );
+}
+
+/** All the cells if they fit, or else the two best, a middling one and the worst. */
+function spread(cells: Numbered[]): Numbered[] {
+  if (cells.length <= MOST_CURVES) return cells;
+  const places = [0, 1, Math.floor(cells.length / 2), cells.length - 1];
+  return bestFirst(cells).filter((_, place) => places.includes(place));
+}

@@ -1,0 +1,61 @@
+import type { Cell } from "./queries";
+
+export interface Factor {
+  name: string;
+  title: string;
+  levels: string[];
+}
+
+/** A cell with its number in the experiment. */
+export type Numbered = Cell & { number: number };
+
+type Levelled = Pick<Cell, "levels">;
+
+/** The algorithm and the options, where they take more than one value among the cells. */
+export function factorsOf(cells: readonly Levelled[]): Factor[] {
+  const levels = new Map<string, Set<string>>();
+  for (const [name, level] of cells.flatMap((cell) => Object.entries(cell.levels))) {
+    levels.set(name, (levels.get(name) ?? new Set<string>()).add(level));
+  }
+  return [...levels]
+    .filter(([, values]) => values.size > 1)
+    .map(([name, values]) => ({
+      name,
+      title: name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " "),
+      levels: [...values],
+    }));
+}
+
+export function mostLevelsFirst(factors: readonly Factor[]): Factor[] {
+  return factors.toSorted((a, b) => b.levels.length - a.levels.length);
+}
+
+export function onlyWith<Kept extends Levelled>(
+  cells: readonly Kept[],
+  levels: Record<string, string>,
+): Kept[] {
+  return cells.filter((cell) =>
+    Object.entries(levels).every(([name, level]) => cell.levels[name] === level),
+  );
+}
+
+export function bestFirst(cells: readonly Numbered[]): Numbered[] {
+  const mean = ({ figures }: Cell): number => figures?.mean ?? -Number.MAX_VALUE;
+  return cells.toSorted((a, b) => mean(b) - mean(a));
+}
+
+export function bestRun({ runs, figures }: Cell): string | undefined {
+  return runs.find(({ status, score }) => status === "finished" && score === figures?.best)?.id;
+}
+
+export const SHADES = 5;
+
+/** Sorts scores into shades from 0, the worst, by the share of all scores that are no better. */
+export function shading(scores: readonly number[]): (score: number) => number {
+  const sorted = scores.toSorted((a, b) => a - b);
+  const limits = Array.from(
+    { length: SHADES - 1 },
+    (_, shade) => sorted[Math.floor(((shade + 1) * sorted.length) / SHADES)] ?? Infinity,
+  );
+  return (score) => limits.filter((limit) => score >= limit - 1e-6).length;
+}

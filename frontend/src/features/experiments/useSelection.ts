@@ -1,0 +1,53 @@
+import { useMemo } from "react";
+import { useSearchParams } from "react-router";
+
+import { factorsOf, mostLevelsFirst, onlyWith, type Factor, type Numbered } from "./cells";
+import type { Experiment } from "./queries";
+
+export const BY_CELL = "cell";
+const MOST_UNPOOLED = 12;
+
+/** The cells that the address asks for, and how to group their runs. */
+export interface Selection {
+  factors: Factor[];
+  /** The level that each filtered factor is held at. */
+  held: Record<string, string>;
+  cells: Numbered[];
+  /** The factors that still vary among `cells`. */
+  varying: Factor[];
+  /** Null groups by cell. */
+  by: Factor | null;
+}
+
+export function heldParameter(factor: string): string {
+  return `only.${factor}`;
+}
+
+export function useSelection({ cells: all }: Experiment): Selection {
+  const [parameters] = useSearchParams();
+  return useMemo(() => {
+    const factors = factorsOf(all);
+    const held = Object.fromEntries(
+      factors.flatMap(({ name, levels }) =>
+        levels
+          .filter((level) => level === parameters.get(heldParameter(name)))
+          .map((level) => [name, level]),
+      ),
+    );
+    const cells = onlyWith(
+      all.map((cell, number) => ({ ...cell, number })),
+      held,
+    );
+    const varying = factorsOf(cells);
+    const wanted = parameters.get("by");
+    const fallback =
+      wanted !== BY_CELL && cells.length > MOST_UNPOOLED ? mostLevelsFirst(varying)[0] : null;
+    const by = varying.find(({ name }) => name === wanted) ?? fallback ?? null;
+    return { factors, held, cells, varying, by };
+  }, [all, parameters]);
+}
+
+export interface TabProps {
+  experiment: Experiment;
+  selection: Selection;
+}
