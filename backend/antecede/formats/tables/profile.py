@@ -31,10 +31,12 @@ class StateCount(BaseModel):
 
 
 class Histogram(BaseModel):
-    """Rows in equally wide steps from `low` to `high`."""
+    """Rows in equally wide steps from `low` to `high`, which enclose the values."""
 
     low: float
     high: float
+    least: float
+    greatest: float
     rows: list[int]
 
 

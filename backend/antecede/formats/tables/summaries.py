@@ -39,12 +39,11 @@ def summarise(column: Column, variable: Variable | None, gaps: GapPolicy) -> Col
 
 def _histogram(column: Column) -> Histogram:
     values, counts = column.values[~column.is_gap], column.counts[~column.is_gap]
-    low, high = float(values.min()), float(values.max())
+    low, high = least, greatest = float(values.min()), float(values.max())
     steps = HISTOGRAM_STEPS
     if not (values % 1).any() and high - low < 2 * steps:
         # A step per whole number: otherwise some steps would hold two numbers and others one.
         low, high, steps = low - 0.5, high + 0.5, int(high - low) + 1
     places = np.minimum((values - low) / ((high - low) or 1) * steps, steps - 1).astype(np.intp)
-    return Histogram(
-        low=low, high=high, rows=np.bincount(places, counts, steps).astype(int).tolist()
-    )
+    rows = np.bincount(places, counts, steps).astype(int).tolist()
+    return Histogram(low=low, high=high, least=least, greatest=greatest, rows=rows)

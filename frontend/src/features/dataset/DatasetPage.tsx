@@ -1,7 +1,134 @@
-import type { ReactElement } from "react";
+import { Affix, Badge, Button, Paper, Progress, Stack, Tabs, Text } from "@mantine/core";
+import { IconPlayerPlayFilled } from "@tabler/icons-react";
+import { useIsMutating } from "@tanstack/react-query";
+import type { ReactElement, ReactNode } from "react";
+import { Link, useParams } from "react-router";
 
+import { useDataset, type Dataset } from "../../api/datasets";
+import { useStartRun } from "../../api/runs";
+import { plural } from "../../components/format";
+import { Loaded } from "../../components/Loaded";
 import { Page } from "../../components/Page";
+import { Panel } from "../../components/Panel";
+import { useUrlChoice } from "../../components/useUrlState";
+import { countStatements } from "../knowledge/knowledge";
+import { KnowledgeTab } from "../knowledge/KnowledgeTab";
+import { useRunList } from "../runs/list";
+import { RunsTable } from "../runs/RunsTable";
+import { ColumnsPanel } from "./ColumnsPanel";
+import { DatasetMenu } from "./DatasetMenu";
+import { FileTab } from "./FileTab";
+import { ReferenceTab } from "./ReferenceTab";
+import { RowsPanel } from "./RowsPanel";
+import { usePreparing } from "./usePreparing";
+import { Versions } from "./Versions";
 
 export function DatasetPage(): ReactElement {
-  return <Page title="Dataset">{null}</Page>;
+  const query = useDataset(useParams()["id"] ?? "");
+  return <Loaded query={query}>{(data) => <DatasetView key={data.id} dataset={data} />}</Loaded>;
+}
+
+function summary({ rows, variables, profile, source, reference }: Dataset): string {
+  const leftOut = profile.columns.length - variables.length;
+  return [
+    plural(rows, "row"),
+    plural(variables.length, "variable"),
+    leftOut > 0 && `${plural(leftOut, "column")} left out`,
+    source && `sampled with seed ${source.seed}`,
+    reference && `reference: ${reference.name}`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+function count(number: number | undefined, color = "gray"): ReactNode {
+  return number ? (
+    <Badge size="sm" color={color} px={6} miw="max-content">
+      {number}
+    </Badge>
+  ) : null;
+}
+
+function DatasetView({ dataset }: { dataset: Dataset }): ReactElement {
+  const [tab, setTab] = useUrlChoice("tab", ["columns", "file", "reference", "knowledge", "runs"]);
+  const { change, share } = usePreparing(dataset);
+  const start = useStartRun();
+  const saving = useIsMutating() > 0;
+  const runs = useRunList({ dataset_id: dataset.id, limit: 1 }).data?.total;
+  const actions = (
+    <>
+      <DatasetMenu dataset={dataset} />
+      <Button variant="default" component={Link} to={`/datasets/${dataset.id}/new-run`}>
+        Choose a search
+      </Button>
+      <Button
+        leftSection={<IconPlayerPlayFilled size={14} />}
+        loading={saving}
+        onClick={() => start.mutate({ dataset_id: dataset.id })}
+      >
+        Learn network
+      </Button>
+    </>
+  );
+  return (
+    <Page
+      title={dataset.name}
+      trail={[{ label: "Home", to: "/" }]}
+      badge={<Versions dataset={dataset} change={change} />}
+      subtitle={summary(dataset)}
+      actions={actions}
+    >
+      <Tabs value={tab} onChange={setTab} keepMounted={false}>
+        <Tabs.List mb="md">
+          <Tabs.Tab value="columns">Columns</Tabs.Tab>
+          <Tabs.Tab value="file">Preview</Tabs.Tab>
+          <Tabs.Tab
+            value="reference"
+            rightSection={count(dataset.reference?.unmatched.length, "orange")}
+          >
+            Reference
+          </Tabs.Tab>
+          <Tabs.Tab value="knowledge" rightSection={count(countStatements(dataset.knowledge))}>
+            Knowledge
+          </Tabs.Tab>
+          <Tabs.Tab value="runs" rightSection={count(runs)}>
+            Runs
+          </Tabs.Tab>
+        </Tabs.List>
+        {/* Each change builds on the last version, so none may start while one is under way. */}
+        <fieldset disabled={change.isPending} style={{ display: "contents" }}>
+          <Tabs.Panel value="columns">
+            <Stack>
+              <RowsPanel dataset={dataset} change={change} />
+              <ColumnsPanel dataset={dataset} change={change} />
+            </Stack>
+          </Tabs.Panel>
+          <Tabs.Panel value="file">
+            <FileTab dataset={dataset} change={change} />
+          </Tabs.Panel>
+        </fieldset>
+        <Tabs.Panel value="reference">
+          <ReferenceTab dataset={dataset} />
+        </Tabs.Panel>
+        <Tabs.Panel value="knowledge">
+          <KnowledgeTab dataset={dataset} />
+        </Tabs.Panel>
+        <Tabs.Panel value="runs">
+          <Panel title="Runs on this dataset">
+            <RunsTable datasetId={dataset.id} />
+          </Panel>
+        </Tabs.Panel>
+      </Tabs>
+      {change.isPending && (
+        <Affix position={{ bottom: 20, left: "calc(50% - 150px)" }} zIndex={300}>
+          <Paper withBorder shadow="md" p="sm" w={300} role="status">
+            <Text size="sm" mb={6}>
+              Preparing the table…
+            </Text>
+            <Progress aria-label="Share read" value={100 * (share ?? 0)} />
+          </Paper>
+        </Affix>
+      )}
+    </Page>
+  );
 }

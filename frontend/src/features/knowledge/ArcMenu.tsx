@@ -1,13 +1,45 @@
 import { Menu } from "@mantine/core";
+import {
+  IconArrowBackUp,
+  IconArrowsExchange,
+  IconBan,
+  IconLock,
+  IconUnlink,
+} from "@tabler/icons-react";
 import type { ReactNode } from "react";
 
 import type { Run } from "../../api/runs";
 import type { GraphArc } from "../../components/graph/arcs";
+import { ruleOf, withRule, type Arc } from "./knowledge";
+import { useRunWith, type Edit } from "./useKnowledge";
 
-export function ArcMenu({ arc }: { run: Run; arc: GraphArc }): ReactNode {
+export function ArcMenu({ run, arc: { from, to } }: { run: Run; arc: GraphArc }): ReactNode {
+  const runWith = useRunWith(run);
+  const arc: Arc = [from, to];
+  const reverse: Arc = [to, from];
+  const rule = ruleOf(run.settings.knowledge ?? {}, arc);
+  const item = (label: string, Icon: typeof IconBan, edit: Edit): ReactNode => (
+    <Menu.Item leftSection={<Icon size={15} />} onClick={() => runWith.mutate(edit)}>
+      {label}
+    </Menu.Item>
+  );
   return (
-    <Menu.Label>
-      {arc.from} → {arc.to}
-    </Menu.Label>
+    <>
+      <Menu.Label maw={300} style={{ overflowWrap: "anywhere" }}>
+        {from} → {to}
+        {rule && ` (${rule})`}
+      </Menu.Label>
+      {rule !== "required" &&
+        item("Require and run again", IconLock, (old) => withRule(old, arc, "required"))}
+      {item("Reverse and run again", IconArrowsExchange, (old) =>
+        withRule(old, reverse, "required"),
+      )}
+      {rule !== "forbidden" &&
+        item("Forbid and run again", IconBan, (old) => withRule(old, arc, "forbidden"))}
+      {item("Forbid both directions and run again", IconUnlink, (old) =>
+        withRule(withRule(old, arc, "forbidden"), reverse, "forbidden"),
+      )}
+      {rule && item("Free it and run again", IconArrowBackUp, (old) => withRule(old, arc, null))}
+    </>
   );
 }

@@ -1,0 +1,132 @@
+import { Modal, NativeSelect, Pagination, TextInput } from "@mantine/core";
+import { IconSearch } from "@tabler/icons-react";
+import { useState, type ReactElement } from "react";
+
+import type { Column, Dataset, Note } from "../../api/datasets";
+import { EmptyState } from "../../components/EmptyState";
+import { Panel } from "../../components/Panel";
+import { useUrlState } from "../../components/useUrlState";
+import { choicesOf, withColumn, withRemedy } from "./choices";
+import { ColumnEditor } from "./ColumnEditor";
+import { ColumnRow } from "./ColumnRow";
+import classes from "./Columns.module.css";
+import { Notes } from "./Notes";
+import type { PreparingProps } from "./usePreparing";
+
+const PAGE_SIZE = 40;
+const FILTERS: Record<string, (column: Column, notes: Note[]) => boolean> = {
+  "All columns": () => true,
+  "With notes": (_, notes) => notes.length > 0,
+  "With gaps": ({ gaps }) => gaps > 0,
+  "Left out": ({ role }) => role === "left_out",
+};
+
+function notesByColumn({ profile }: Dataset): Map<string | null, Note[]> {
+  const notes = new Map<string | null, Note[]>();
+  for (const note of profile.notes)
+    notes.set(note.column, [...(notes.get(note.column) ?? []), note]);
+  return notes;
+}
+
+export function ColumnsPanel({ dataset, change }: PreparingProps): ReactElement {
+  const { preparation, profile } = dataset;
+  const [editedName, setEditedName] = useUrlState("column");
+  const [{ search, filter, page }, setView] = useState({
+    search: "",
+    filter: "All columns",
+    page: 1,
+  });
+  const notes = notesByColumn(dataset);
+  const found = profile.columns.filter(
+    (column) =>
+      column.name.toLowerCase().includes(search.trim().toLowerCase()) &&
+      FILTERS[filter]?.(column, notes.get(column.name) ?? []),
+  );
+  const pages = Math.ceil(found.length / PAGE_SIZE);
+  const first = (Math.min(page, pages) - 1) * PAGE_SIZE;
+  const edited = profile.columns.find(({ name }) => name === editedName);
+
+  const filters = (
+    <>
+      <TextInput
+        size="xs"
+        w={160}
+        aria-label="Find a column"
+        placeholder="Find a column"
+        leftSection={<IconSearch size={14} />}
+        value={search}
+        onChange={({ target }) => setView({ search: target.value, filter, page: 1 })}
+      />
+      <NativeSelect
+        size="xs"
+        aria-label="Show"
+        data={Object.keys(FILTERS)}
+        value={filter}
+        onChange={({ target }) => setView({ search, filter: target.value, page: 1 })}
+      />
+    </>
+  );
+  return (
+    <Panel
+      title="Columns"
+      description="Each ticked column becomes a node of the network. You can change every decision."
+      actions={filters}
+    >
+      <div className={classes.heads} aria-hidden>
+        {["", "Column", "Distribution", "States", "Gaps"].map((head) => (
+          <span key={head}>{head}</span>
+        ))}
+      </div>
+      <ul className={classes.list}>
+        {found.slice(first, first + PAGE_SIZE).map((column) => (
+          <ColumnRow
+            key={column.name}
+            column={column}
+            fileRows={profile.file_rows}
+            onInclude={(include) =>
+              change.mutate(withColumn(preparation, column.name, { include }))
+            }
+            onEdit={() => setEditedName(column.name)}
+          >
+            {notes.has(column.name) && (
+              <Notes
+                notes={notes.get(column.name) ?? []}
+                onRemedy={(note, label) => change.mutate(withRemedy(preparation, note, label))}
+              />
+            )}
+          </ColumnRow>
+        ))}
+      </ul>
+      {found.length === 0 && (
+        <EmptyState title="No such column">Clear the search, or show all columns.</EmptyState>
+      )}
+      {pages > 1 && (
+        <Pagination
+          mt="sm"
+          size="sm"
+          withControls={false}
+          total={pages}
+          value={Math.min(page, pages)}
+          onChange={(next) => setView({ search, filter, page: next })}
+        />
+      )}
+      {edited && (
+        <Modal opened size="lg" title={edited.name} onClose={() => setEditedName(null)}>
+          <ColumnEditor
+            column={edited}
+            choices={choicesOf(preparation, edited.name)}
+            verbatim={preparation.verbatim ?? false}
+            busy={change.isPending}
+            onApply={(choices) => {
+              const untouched = choices !== null && Object.keys(choices).length === 0;
+              if (untouched) return setEditedName(null);
+              change.mutate(withColumn(preparation, edited.name, choices), {
+                onSuccess: () => setEditedName(null),
+              });
+            }}
+          />
+        </Modal>
+      )}
+    </Panel>
+  );
+}

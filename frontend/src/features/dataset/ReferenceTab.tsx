@@ -1,0 +1,149 @@
+import { Button, Group, Select, SimpleGrid, Stack, Table, Text } from "@mantine/core";
+import { Dropzone } from "@mantine/dropzone";
+import { IconUpload } from "@tabler/icons-react";
+import type { ReactElement } from "react";
+
+import type { Schemas } from "../../api/client";
+import type { Dataset } from "../../api/datasets";
+import { runTitle, useAlgorithms } from "../../api/runs";
+import { confirmDelete } from "../../components/confirmDelete";
+import { formatTime, plural } from "../../components/format";
+import { ErrorAlert } from "../../components/Loaded";
+import { Panel } from "../../components/Panel";
+import { useExamples } from "../home/datasets";
+import { useRunList } from "../runs/list";
+import { useReferenceEdit } from "./useReference";
+
+const MOST_UNMATCHED = 50;
+
+export function ReferenceTab({ dataset: { id, reference } }: { dataset: Dataset }): ReactElement {
+  const edit = useReferenceEdit(id);
+  const examples = useExamples().data ?? [];
+  const algorithms = useAlgorithms().data;
+  const runs = useRunList({ limit: 200 }).data?.items.filter(({ score }) => score !== null) ?? [];
+  const remove = (): void =>
+    confirmDelete("the reference", "Runs will no longer be compared with it.", () =>
+      edit.mutate(null),
+    );
+  return (
+    <Stack>
+      <ErrorAlert error={edit.error} />
+      {reference && (
+        <Panel
+          title={`Reference: ${reference.name}`}
+          description={`${plural(reference.variable_count, "variable")} and ${plural(reference.arc_count, "arc")}. Every run on this dataset is compared with it.`}
+          actions={
+            <Button variant="default" size="xs" onClick={remove}>
+              Remove
+            </Button>
+          }
+        >
+          <Pairing reference={reference} onChange={(pairing) => edit.mutate({ pairing })} />
+        </Panel>
+      )}
+      <Panel
+        title={reference ? "Use another reference" : "Add a reference"}
+        description="A network to compare with, such as the true one or an expert's. It never steers a search."
+      >
+        <Dropzone
+          multiple={false}
+          loading={edit.isPending}
+          inputProps={{ "aria-label": "Reference file" }}
+          onDrop={([file]) => file && edit.mutate({ file })}
+        >
+          <Stack align="center" ta="center" gap={4} py="md">
+            <IconUpload size={24} />
+            <Text fw={600}>Drop a network file here, or click to choose one</Text>
+            <Text size="sm" c="dimmed">
+              BIF, XMLBIF, Hugin NET, GeNIe XDSL, Netica DNE, a CSV of arcs, an adjacency matrix, a
+              bnlearn model string or a Tetrad graph
+            </Text>
+          </Stack>
+        </Dropzone>
+        <SimpleGrid cols={{ base: 1, sm: 2 }} mt="md">
+          <Select
+            label="Or a run's network"
+            placeholder={runs.length ? "Choose a run" : "There are no runs yet"}
+            searchable
+            disabled={runs.length === 0}
+            data={runs.map((run) => ({
+              value: run.id,
+              label: `${runTitle(run, algorithms)}, ${formatTime(run.created_at)}`,
+            }))}
+            value={null}
+            onChange={(run_id) => run_id && edit.mutate({ choice: { run_id } })}
+          />
+          <Select
+            label="Or a built-in network"
+            placeholder="Choose a network"
+            data={examples.map(({ name, title }) => ({ value: name, label: title }))}
+            value={null}
+            onChange={(example) => example && edit.mutate({ choice: { example } })}
+          />
+        </SimpleGrid>
+      </Panel>
+    </Stack>
+  );
+}
+
+interface PairingProps {
+  reference: Schemas["DatasetReference"];
+  onChange: (pairing: Record<string, string>) => void;
+}
+
+function Pairing({ reference, onChange }: PairingProps): ReactElement {
+  const { matched, variable_count, unmatched, absent } = reference;
+  const pairs = new Map(Object.entries(reference.pairing));
+  const names = [...pairs.keys(), ...unmatched.slice(0, MOST_UNMATCHED)].sort();
+
+  function pair(name: string, variable: string | null): void {
+    const others = [...pairs].filter(([other]) => other !== name);
+    onChange(Object.fromEntries(variable === null ? others : [...others, [name, variable]]));
+  }
+
+  return (
+    <Stack gap="sm">
+      <Text size="sm" role="status">
+        {unmatched.length === 0
+          ? "Each of its variables matches one of the data's."
+          : `${matched} of its ${variable_count} variables match the data's. Pair the others below; arcs of unpaired variables are not compared.`}
+      </Text>
+      {names.length > 0 && (
+        <Table maw={640} layout="fixed" style={{ overflowWrap: "anywhere" }}>
+          <Table.Thead>
+            <Table.Tr>
+              <Table.Th>In the reference</Table.Th>
+              <Table.Th>In the data</Table.Th>
+            </Table.Tr>
+          </Table.Thead>
+          <Table.Tbody>
+            {names.map((name) => (
+              <Table.Tr key={name}>
+                <Table.Td>{name}</Table.Td>
+                <Table.Td>
+                  <Select
+                    size="xs"
+                    aria-label={`Variable for ${name}`}
+                    placeholder="Not paired"
+                    searchable
+                    limit={100}
+                    data={[pairs.get(name) ?? [], absent].flat()}
+                    value={pairs.get(name) ?? null}
+                    nothingFoundMessage="Every variable is paired"
+                    onChange={(variable) => pair(name, variable)}
+                  />
+                </Table.Td>
+              </Table.Tr>
+            ))}
+          </Table.Tbody>
+        </Table>
+      )}
+      {absent.length > 0 && (
+        <Group gap={4} fz="sm" c="dimmed" style={{ overflowWrap: "anywhere" }}>
+          Only in the data: {absent.slice(0, MOST_UNMATCHED).join(", ")}
+          {absent.length > MOST_UNMATCHED && ` and ${absent.length - MOST_UNMATCHED} more`}
+        </Group>
+      )}
+    </Stack>
+  );
+}

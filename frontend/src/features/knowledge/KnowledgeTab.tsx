@@ -1,0 +1,118 @@
+import {
+  Box,
+  Button,
+  FileButton,
+  Group,
+  MultiSelect,
+  SimpleGrid,
+  Stack,
+  Text,
+} from "@mantine/core";
+import { useRef, type ReactElement } from "react";
+
+import type { Dataset } from "../../api/datasets";
+import { confirmDelete } from "../../components/confirmDelete";
+import { ErrorAlert } from "../../components/Loaded";
+import { Panel } from "../../components/Panel";
+import { downloadJson } from "../dataset/DatasetMenu";
+import { ArcRules } from "./ArcRules";
+import { countStatements, withRule, withTier } from "./knowledge";
+import { Tiers } from "./Tiers";
+import { useKnowledgeEdit } from "./useKnowledge";
+
+const ENDS = [
+  { key: "roots", label: "Nothing causes these", help: "Roots: no arc points to them." },
+  { key: "leaves", label: "These cause nothing", help: "Leaves: no arc starts from them." },
+] as const;
+
+export function KnowledgeTab({ dataset }: { dataset: Dataset }): ReactElement {
+  const { variables } = dataset;
+  const edit = useKnowledgeEdit(dataset.id);
+  const forgetFile = useRef<() => void>(null);
+  const pending = edit.isPending && !(edit.variables instanceof File) ? edit.variables : null;
+  const knowledge = pending?.(dataset.knowledge) ?? dataset.knowledge;
+  const empty = countStatements(knowledge) === 0;
+
+  function load(file: File | null): void {
+    if (file) edit.mutate(file);
+    forgetFile.current?.();
+  }
+
+  return (
+    <Stack>
+      <Group justify="space-between" gap="xs">
+        <Text size="sm" c="dimmed" flex="1 1 300px">
+          What you know already. It is saved as you go, and every new run obeys it.
+        </Text>
+        <Group gap="xs">
+          <FileButton
+            resetRef={forgetFile}
+            inputProps={{ "aria-label": "Knowledge file" }}
+            onChange={load}
+          >
+            {(props) => (
+              <Button variant="default" size="xs" {...props}>
+                Load a file
+              </Button>
+            )}
+          </FileButton>
+          <Button
+            variant="default"
+            size="xs"
+            disabled={empty}
+            onClick={() => downloadJson(knowledge, "knowledge.json")}
+          >
+            Save as a file
+          </Button>
+          <Button
+            variant="default"
+            size="xs"
+            disabled={empty}
+            onClick={() =>
+              confirmDelete("all knowledge", "Earlier runs keep theirs.", () =>
+                edit.mutate(() => ({})),
+              )
+            }
+          >
+            Clear
+          </Button>
+        </Group>
+      </Group>
+      {edit.error && (
+        <Box pos="sticky" top={70} bg="var(--mantine-color-body)" style={{ zIndex: 3 }}>
+          <ErrorAlert error={new Error(`Not saved. ${edit.error.message}`)} />
+        </Box>
+      )}
+      <Tiers
+        variables={variables}
+        tiers={knowledge.tiers ?? []}
+        onMove={(name, tier) => edit.mutate((old) => withTier(old, name, tier))}
+      />
+      <SimpleGrid cols={{ base: 1, md: 2 }}>
+        <Panel title="Roots and leaves">
+          <Stack gap="sm">
+            {ENDS.map(({ key, label, help }) => (
+              <MultiSelect
+                key={key}
+                label={label}
+                description={help}
+                placeholder="Add a variable"
+                searchable
+                hidePickedOptions
+                limit={100}
+                data={variables}
+                value={knowledge[key] ?? []}
+                onChange={(names) => edit.mutate((old) => ({ ...old, [key]: names }))}
+              />
+            ))}
+          </Stack>
+        </Panel>
+        <ArcRules
+          variables={variables}
+          knowledge={knowledge}
+          onRule={(arc, rule) => edit.mutate((old) => withRule(old, arc, rule))}
+        />
+      </SimpleGrid>
+    </Stack>
+  );
+}

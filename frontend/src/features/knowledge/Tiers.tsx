@@ -1,0 +1,152 @@
+import {
+  DndContext,
+  MouseSensor,
+  pointerWithin,
+  TouchSensor,
+  useDraggable,
+  useDroppable,
+  useSensor,
+  useSensors,
+} from "@dnd-kit/core";
+import { CSS } from "@dnd-kit/utilities";
+import { Group, Menu, Stack, Text, TextInput, UnstyledButton } from "@mantine/core";
+import { IconSearch } from "@tabler/icons-react";
+import { useState, type ReactElement, type ReactNode } from "react";
+
+import { formatNumber } from "../../components/format";
+import { Panel } from "../../components/Panel";
+import classes from "./Tiers.module.css";
+
+const MOST_SHOWN = 120;
+const FREE = "free";
+const INSTRUCTIONS = { draggable: "Enter opens a list of tiers to move this variable to." };
+
+type Move = (name: string, tier: number | null) => void;
+
+interface TiersProps {
+  variables: readonly string[];
+  tiers: readonly (readonly string[])[];
+  onMove: Move;
+}
+
+export function Tiers({ variables, tiers, onMove }: TiersProps): ReactElement {
+  const sensors = useSensors(
+    useSensor(MouseSensor, { activationConstraint: { distance: 4 } }),
+    useSensor(TouchSensor, { activationConstraint: { delay: 200, tolerance: 8 } }),
+  );
+  const [search, setSearch] = useState("");
+  const placed = new Set(tiers.flat());
+  const shown = Array.from({ length: Math.max(2, tiers.length + 1) }, (_, at) => tiers[at] ?? []);
+
+  function chips(names: readonly string[], tier: number | null): ReactNode {
+    const found = names.filter((name) => name.toLowerCase().includes(search.trim().toLowerCase()));
+    const hidden = names.length - Math.min(found.length, MOST_SHOWN);
+    const empty = tier === null ? "Every variable is in a tier" : "Drag variables here";
+    return (
+      <>
+        {found.slice(0, MOST_SHOWN).map((name) => (
+          <Chip key={name} name={name} tier={tier} tiers={shown.length} onMove={onMove} />
+        ))}
+        <Text size="sm" c="dimmed">
+          {hidden > 0 && `and ${formatNumber(hidden)} more`}
+          {names.length === 0 && empty}
+        </Text>
+      </>
+    );
+  }
+
+  return (
+    <Panel
+      title="Tiers"
+      description="Put variables in the order of time or cause: no arc goes from a later tier to an earlier one. Drag a variable, or click it."
+      actions={
+        variables.length > 20 && (
+          <TextInput
+            size="xs"
+            aria-label="Find a variable"
+            placeholder="Find a variable"
+            leftSection={<IconSearch size={14} />}
+            value={search}
+            onChange={({ target }) => setSearch(target.value)}
+          />
+        )
+      }
+    >
+      <DndContext
+        sensors={sensors}
+        collisionDetection={pointerWithin}
+        accessibility={{ screenReaderInstructions: INSTRUCTIONS }}
+        onDragEnd={({ active, over }) =>
+          over && onMove(String(active.id), over.id === FREE ? null : Number(over.id))
+        }
+      >
+        <Stack gap="xs">
+          <Zone id={FREE} label="In no tier">
+            {chips(
+              variables.filter((name) => !placed.has(name)),
+              null,
+            )}
+          </Zone>
+          {shown.map((names, tier) => (
+            <Zone key={tier} id={String(tier)} label={`Tier ${tier + 1}`}>
+              {chips(names, tier)}
+            </Zone>
+          ))}
+        </Stack>
+      </DndContext>
+    </Panel>
+  );
+}
+
+function Zone(props: { id: string; label: string; children: ReactNode }): ReactElement {
+  const { setNodeRef, isOver } = useDroppable({ id: props.id });
+  return (
+    <div
+      ref={setNodeRef}
+      role="group"
+      aria-label={props.label}
+      className={classes.zone}
+      data-free={props.id === FREE || undefined}
+      data-over={isOver || undefined}
+    >
+      <Text size="sm" fw={600}>
+        {props.label}
+      </Text>
+      <Group gap={6}>{props.children}</Group>
+    </div>
+  );
+}
+
+interface ChipProps {
+  name: string;
+  tier: number | null;
+  tiers: number;
+  onMove: Move;
+}
+
+function Chip({ name, tier, tiers, onMove }: ChipProps): ReactElement {
+  const { setNodeRef, listeners, transform, isDragging } = useDraggable({ id: name });
+  const targets = [...Array(tiers).keys(), null].filter((target) => target !== tier);
+  return (
+    <Menu>
+      <Menu.Target>
+        <UnstyledButton
+          ref={setNodeRef}
+          className={classes.chip}
+          data-dragged={isDragging || undefined}
+          style={{ transform: CSS.Translate.toString(transform) }}
+          {...listeners}
+        >
+          {name}
+        </UnstyledButton>
+      </Menu.Target>
+      <Menu.Dropdown>
+        {targets.map((target) => (
+          <Menu.Item key={target} onClick={() => onMove(name, target)}>
+            {target === null ? "Take out of the tiers" : `Move to tier ${target + 1}`}
+          </Menu.Item>
+        ))}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

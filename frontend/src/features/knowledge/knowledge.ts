@@ -1,0 +1,42 @@
+/** Edits to knowledge. None changes its argument; the server judges whether the result clashes. */
+
+import type { Schemas } from "../../api/client";
+
+export type Knowledge = Schemas["Knowledge"];
+export type Arc = [string, string];
+export type Rule = "required" | "forbidden";
+
+function same([from, to]: Arc): (other: Arc) => boolean {
+  return (other) => other[0] === from && other[1] === to;
+}
+
+export function ruleOf({ required = [], forbidden = [] }: Knowledge, arc: Arc): Rule | null {
+  return required.some(same(arc)) ? "required" : forbidden.some(same(arc)) ? "forbidden" : null;
+}
+
+/** Replaces what was said of the arc. Requiring it also takes back a required reverse. */
+export function withRule(knowledge: Knowledge, arc: Arc, rule: Rule | null): Knowledge {
+  const [isArc, isReverse] = [same(arc), same([arc[1], arc[0]])];
+  const required = (knowledge.required ?? []).filter(
+    (other) => !isArc(other) && !(rule === "required" && isReverse(other)),
+  );
+  const forbidden = (knowledge.forbidden ?? []).filter((other) => !isArc(other));
+  if (rule) ({ required, forbidden })[rule].push(arc);
+  return { ...knowledge, required, forbidden };
+}
+
+/** Tiers count from 0, and null frees the variable. Empty tiers at the end are dropped. */
+export function withTier(knowledge: Knowledge, name: string, tier: number | null): Knowledge {
+  const old = knowledge.tiers ?? [];
+  const tiers = Array.from({ length: Math.max(old.length, (tier ?? -1) + 1) }, (_, place) => [
+    ...(old[place] ?? []).filter((other) => other !== name),
+    ...(place === tier ? [name] : []),
+  ]);
+  while (tiers.at(-1)?.length === 0) tiers.pop();
+  return { ...knowledge, tiers };
+}
+
+export function countStatements(knowledge: Knowledge): number {
+  const { required = [], forbidden = [], tiers = [], roots = [], leaves = [] } = knowledge;
+  return required.length + forbidden.length + tiers.flat().length + roots.length + leaves.length;
+}
