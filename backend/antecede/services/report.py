@@ -1,8 +1,11 @@
 """Gathering a run's report."""
 
+import csv
+import hashlib
 import json
 import shlex
 from importlib.metadata import version
+from io import StringIO
 
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
@@ -14,11 +17,12 @@ from antecede.core.search import ALGORITHMS, Settings
 from antecede.formats.report import Report, ReportedConfidence, ReportedReference, render
 from antecede.formats.tables import Preparation
 from antecede.services.confidence import averaged_network, confidence_of
+from antecede.services.datasets import original_file
 from antecede.services.errors import ConflictError
 from antecede.services.runs import reference_of
 from antecede.services.scorers import load_table
 from antecede.store.events import read_snapshots
-from antecede.store.models import Run
+from antecede.store.models import Dataset, Run
 
 
 def report_run(session: Session, run: Run, result: Result, threshold: float) -> str:
@@ -40,10 +44,12 @@ def report_run(session: Session, run: Run, result: Result, threshold: float) -> 
         confidence=_confidence(session, run, threshold),
         facts={
             "Data file": run.dataset.file_name,
+            "SHA-256 of the file": hashlib.sha256(original_file(run.dataset)).hexdigest(),
             "SHA-256 of the prepared table": run.preparation.digest,
-            "Preparation": f"Version {run.preparation.version}: {_chosen(preparation) or 'the defaults'}",
+            "Preparation": _chosen(preparation) or "the defaults",
             "Algorithm": settings.algorithm,
-            "Options": ", ".join(f"{name} = {_text(value)}" for name, value in options.items()),
+            "Options": ", ".join(f"{name} = {_text(value)}" for name, value in options.items())
+            or "none",
             "Metric": settings.metric + f", ess = {settings.ess:g}" * (settings.metric == "bdeu"),
             "Parent limit": str(settings.max_parents),
             "Time limit": f"{settings.time_limit:g} s" if settings.time_limit else "none",
@@ -52,7 +58,7 @@ def report_run(session: Session, run: Run, result: Result, threshold: float) -> 
             "Seed": str(settings.seed),
             "Antecede version": version("antecede"),
         },
-        script=repeating_script(run.dataset.file_name, preparation, settings, result),
+        script=_script(run.dataset, preparation, settings, result),
     )
     session.commit()
     return render(report)
@@ -92,11 +98,15 @@ def _text(option: object) -> str:
     return option if isinstance(option, str) else json.dumps(option, ensure_ascii=False)
 
 
-def repeating_script(
-    file_name: str, preparation: Preparation, settings: Settings, result: Result
-) -> str:
+def _script(dataset: Dataset, preparation: Preparation, settings: Settings, result: Result) -> str:
     """Shell commands. The clock never cuts a search at the same place twice, but a count does."""
+    name = dataset.file_name
+    file = shlex.quote(f"./{name}" if name.startswith("-") else name)
     lines = []
+    if source := dataset.source:
+        network = shlex.quote(source["example"] or f"./{source['network']}")
+        drawn = f"--rows {source['rows']} --seed {source['seed']}"
+        lines.append(f"antecede sample {network} {drawn} > {file}")
     flags: list[tuple[str, object]] = [
         ("algorithm", settings.algorithm),
         ("metric", settings.metric),
@@ -108,15 +118,15 @@ def repeating_script(
         flags.append(("max-evaluations", max(result.evaluations, 1)))
     elif settings.max_evaluations:
         flags.append(("max-evaluations", settings.max_evaluations))
-    flags += [
-        ("set", f"{name}={_text(value)}")
-        for name, value in settings.options.items()
-        if value not in (None, [])
-    ]
+    options = {name: value for name, value in settings.options.items() if value not in (None, [])}
+    if ordering := options.pop("ordering", None):
+        row = StringIO()
+        csv.writer(row, lineterminator="").writerow(ordering)
+        flags.append(("ordering", row.getvalue()))
+    flags += [("set", f"{name}={_text(value)}") for name, value in options.items()]
     for name, choices in (("preparation", preparation), ("knowledge", settings.knowledge)):
         if chosen := _chosen(choices):
             lines.append(f"cat > {name}.json <<'END'\n{chosen}\nEND")
             flags.append((name, f"{name}.json"))
-    file = shlex.quote(f"./{file_name}" if file_name.startswith("-") else file_name)
     words = (f"--{flag} {shlex.quote(str(value))}" for flag, value in flags)
     return "\n".join([*lines, " ".join(["antecede learn", file, *words, "--json"])])

@@ -129,6 +129,7 @@ STRUCTURES = {
     "spaces.txt": "rain  wet\nsprinkler wet\n",
     "matrix.csv": ",rain,sprinkler,wet\nrain,0,0,1\nsprinkler,0,0,1\nwet,0,0,0\n",
     "shuffled.csv": "node,wet,rain,sprinkler\nrain,1.0,,\nwet,,,\nsprinkler,1.0,,\n",
+    "typed.csv": ",rain,sprinkler,wet\nRAIN,0,0,1.0e+00\nSprinkler,FALSE,0,TRUE\nwet,0,0,0\n",
     "unlabelled.csv": "rain,sprinkler,wet\n0,0,1\n0,0,1\n0,0,0\n",
     "r-matrix.txt": '"rain" "sprinkler" "wet"\n"rain" 0 0 1\n"sprinkler" 0 0 1\n"wet" 0 0 0\n',
     "model.txt": "[wet|rain:sprinkler][rain]\n[sprinkler]\n",

@@ -124,8 +124,8 @@ def test_bnlearn_reads_every_probability(network, name, tmp_path):
     found = {}
     for block in done.stdout.strip().split("\n\n"):
         (child, *parents, _), *rows = csv.reader(block.split("\n"))
-        for state, *given, value in rows:
-            found[child, state, frozenset(zip(parents, given, strict=True))] = float(value)
+        for state, *others, value in rows:
+            found[child, state, frozenset(zip(parents, others, strict=True))] = float(value)
     assert found == pytest.approx(expected_cells(network, name))
 
 

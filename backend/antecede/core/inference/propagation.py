@@ -46,8 +46,9 @@ def exact_marginals(network: Network, evidence: Mapping[str, int]) -> dict[str, 
         belief = beliefs.pop(name)
         marginals[name] = belief.reshape(sizes[name], -1).sum(axis=1)
         for sender in clique.senders:
-            shared = [clique.variables.index(other) for other in cliques[sender].variables[1:]]
-            beliefs[sender] *= np.einsum(belief, list(range(belief.ndim)), shared)
+            shared = cliques[sender].variables
+            others = [axis for axis, other in enumerate(clique.variables) if other not in shared]
+            beliefs[sender] *= belief.sum(axis=tuple(others))
     return marginals
 
 

@@ -91,7 +91,7 @@ def _states(attributes: dict[str, ParseTree]) -> list[str]:
 
 def _set_table(draft: Draft, child: str, data: ParseTree) -> None:
     values: list[float] = []
-    lines = []
+    lines: list[int] = []
     for token in leaves(data):
         values += numbers(token, token.line or 1)
         lines += [token.line or 1] * (len(values) - len(lines))

@@ -73,7 +73,7 @@ def label_properties(name: str, states: Iterable[str]) -> list[tuple[str, str]]:
 
 def labels_in(properties: dict[str, str]) -> tuple[str, list[str]]:
     """The inverse of `label_properties`."""
-    states = []
+    states: list[str] = []
     while (key := f"label_{len(states) + 1}") in properties:
         states.append(from_label(properties[key]))
     return from_label(properties.get("label", "")), states

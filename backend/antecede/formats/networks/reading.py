@@ -49,7 +49,7 @@ READERS = (
 def read_network(data: bytes, name: str) -> Network:
     """Raises InputError, and nothing else, for a file that cannot be read."""
     try:
-        text = re.sub(r"\r+\n?", "\n", decode(_unzipped(data), name))
+        text = re.sub(r"\r\r?\n|\r", "\n", decode(_unzipped(data), name))
         if not text.strip():
             raise InputError("The file is empty.")
         suffix = PurePath(name.lower().removesuffix(".gz")).suffix

@@ -2,10 +2,12 @@
 
 import csv
 import re
+from contextlib import suppress
 from dataclasses import replace
 from io import StringIO
 
 from antecede.core.errors import InputError
+from antecede.core.graphs import match_names
 from antecede.core.network import Network
 from antecede.formats.networks.draft import Draft, excerpt, fault
 from antecede.formats.text import spreadsheet_safe
@@ -17,7 +19,7 @@ _HEADINGS = (
     *(("tail", "head"), ("start", "end"), ("src", "dst"), ("node1", "node2")),
     *(("variable 1", "variable 2"),),
 )
-_NUMERIC = re.compile(r"[-\d.,]*|true|false", re.IGNORECASE)
+_NUMERIC = re.compile(r"[-\d.,]*(?<=\d)(e[-+]\d+)?||true|false", re.IGNORECASE)
 
 
 def read(text: str) -> Network:
@@ -29,7 +31,7 @@ def read(text: str) -> Network:
     columns = _arc_columns(header)
     if columns and not (numeric and len(header) > 2):
         return _arc_list(rows[1:], *columns)
-    if numeric and (len(header) > 2 or len(rows[1][1]) > 2 or not header[0]):
+    if header[:1] == [""] or (numeric and max(len(header), len(rows[1][1])) > 2):
         return _matrix(rows)
     if rows and all(len(cells) == 2 for _, cells in rows) and not re.search("[{}]|</", text):
         return _arc_list(rows, 0, 1)
@@ -78,11 +80,12 @@ def _arc_list(rows: list[Row], parent: int, child: int) -> Network:
     return replace(draft.finish() if rows else Network({}), arcs_only=True)
 
 
-def _entry(cell: str) -> bool | None:
-    """Whether a cell of a matrix marks an arc, or None if it is no entry at all."""
-    if re.fullmatch(r"(1([.,]0*)?|true)", cell, re.IGNORECASE):
-        return True
-    return False if re.fullmatch(r"(0([.,]0*)?|false|)", cell, re.IGNORECASE) else None
+def _marks_arc(cell: str, line: int) -> bool:
+    entry = {"": "0", "false": "0", "true": "1"}.get(cell.lower(), cell.replace(",", "."))
+    with suppress(ValueError):
+        if float(entry) in (0, 1):
+            return float(entry) == 1
+    raise fault(line, f"an adjacency matrix holds 0 and 1, not {excerpt(cell)}.")
 
 
 def _matrix(rows: list[Row]) -> Network:
@@ -100,18 +103,18 @@ def _matrix(rows: list[Row]) -> Network:
     draft = Draft()
     for name in names:
         draft.declare(top, name)
+    spelled = match_names([cells[0] for _, cells in body], names)
     seen = set()
     for name, (line, cells) in zip(names, body, strict=True):
-        parent, entries = (cells[0], cells[1:]) if labelled else (name, cells)
+        parent, entries = (
+            (spelled.get(cells[0], cells[0]), cells[1:]) if labelled else (name, cells)
+        )
         draft.check_declared(line, [parent])
         if parent in seen or len(entries) > len(names):
             raise fault(line, f"the row of '{parent}' comes twice, or has too many cells.")
         seen.add(parent)
         for child, cell in zip(names, entries, strict=False):
-            marked = cell != "0" and _entry(cell)
-            if marked is None:
-                raise fault(line, f"an adjacency matrix holds 0 and 1, not {excerpt(cell)}.")
-            if marked:
+            if cell != "0" and _marks_arc(cell, line):
                 draft.add_arc(line, parent, child)
     return draft.finish()
 

@@ -1,0 +1,71 @@
+"""How long a query on ALARM takes: over HTTP, and in process beside pyAgrum."""
+
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+import pyagrum
+import typer
+
+from antecede.core.inference import fit, query
+from antecede.formats.networks import example_network
+from antecede.services.samples import prepare_sample
+from tests.deployments import Server
+
+Evidence = dict[str, str]
+
+
+def milliseconds(answer: Callable[[Evidence], object], cases: list[Evidence]) -> list[float]:
+    times = []
+    for evidence in cases:
+        start = perf_counter()
+        answer(evidence)
+        times.append(1000 * (perf_counter() - start))
+    return times
+
+
+def main(queries: int = 200, rows: int = 3000) -> None:
+    """Each query observes up to eight variables of a row, and asks for all 37 marginals."""
+    table = prepare_sample(example_network("alarm"), rows, 0).table
+    random = np.random.default_rng(0)
+    cases = [
+        {
+            table.variables[column]: table.states[column][table.codes[column, row]]
+            for column in random.choice(len(table.variables), random.integers(9), replace=False)
+        }
+        for row in random.integers(rows, size=queries)
+    ]
+    with tempfile.TemporaryDirectory() as folder, Server(Path(folder)) as server:
+        asked = {"example": "alarm", "rows": rows, "seed": 0}
+        dataset = server.client.post("/api/datasets/example", json=asked).json()["id"]
+        run = server.wait_for_run(server.start_run(dataset, seed=1))
+        route = f"/api/runs/{run['id']}"
+        over_http = milliseconds(
+            lambda case: server.client.post(
+                f"{route}/query", json={"evidence": case}
+            ).raise_for_status(),
+            cases,
+        )
+        exported = Path(folder) / "alarm.bif"
+        exported.write_bytes(server.client.get(f"{route}/export?format=bif").content)
+        model = pyagrum.loadBN(str(exported))
+
+    def with_pyagrum(evidence: Evidence) -> list[object]:
+        engine = pyagrum.LazyPropagation(model)
+        engine.setEvidence(evidence)
+        return [engine.posterior(name).tolist() for name in table.variables]
+
+    fitted = fit(table, [(parent, child) for parent, child in run["result"]["arcs"]])
+    ours = milliseconds(lambda case: query(fitted, case), cases)
+    theirs = milliseconds(with_pyagrum, cases)
+    for name, times in (("over HTTP", over_http), ("in process", ours), ("pyAgrum", theirs)):
+        print(f"{name:<11} median {np.median(times):6.1f} ms, slowest {max(times):6.1f} ms")
+    print(
+        f"In process it takes {np.median(ours) / np.median(theirs):.1f} times as long as pyAgrum."
+    )
+
+
+if __name__ == "__main__":
+    typer.run(main)

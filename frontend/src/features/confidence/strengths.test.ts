@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+
+import { toArcs } from "../../components/graph/arcs";
+import { edgeRows, parseThreshold, withStrengths, wordChanges, type Edge } from "./strengths";
+
+function edge(pair: string, strength: number): Edge {
+  const [parent = "", child = ""] = pair;
+  return { parent, child, strength, direction: 0.5, undirected: 1, reversible: true };
+}
+
+const arcs = (text: string): ReturnType<typeof toArcs> =>
+  toArcs(text.split(" ").map((pair) => [...pair]));
+const EDGES = [edge("ab", 0.9), edge("ad", 0.4), edge("bc", 0.05), edge("bd", 0.02)];
+
+test("an arc takes its edge's strength whichever way it points", () => {
+  expect(withStrengths(arcs("ba cd"), EDGES).map((arc) => arc.strength)).toEqual([0.9, 0]);
+});
+
+test("the table keeps weak and unsupported arcs of the learned network", () => {
+  const rows = edgeRows(EDGES, arcs("ba cb cd"), 0.1);
+  expect(rows.map((row) => [row.parent + row.child, row.strength, row.learned])).toEqual([
+    ["ab", 0.9, true],
+    ["ad", 0.4, false],
+    ["bc", 0.05, true],
+    ["cd", 0, true],
+  ]);
+});
+
+test("a threshold that makes no sense is one half", () => {
+  expect(["0.85", "7", "x", "", null].map(parseThreshold)).toEqual([0.85, 0.5, 0.5, 0.5, 0.5]);
+});
+
+test("changes are worded without reversals that the data cannot decide", () => {
+  expect(wordChanges([..."abcd"], arcs("ba"), arcs("ab"))).toMatch("equivalent");
+  expect(wordChanges([..."abcd"], arcs("ab ad"), arcs("ab bc cd"))).toBe(
+    "Against the learned network, it adds 1 arc and drops 2 arcs.",
+  );
+});

@@ -1,0 +1,60 @@
+import type { Schemas } from "../../api/client";
+import { plural } from "../../components/format";
+import { arcKey, type GraphArc } from "../../components/graph/arcs";
+import { countKinds, overlay } from "../../components/graph/overlay";
+
+export type Edge = Schemas["Edge"];
+
+export interface EdgeRow extends Edge {
+  learned: boolean;
+}
+
+export function parseThreshold(text: string | null): number {
+  const threshold = Number(text ?? NaN);
+  return threshold > 0 && threshold <= 1 ? threshold : 0.5;
+}
+
+function pairKey(one: string, other: string): string {
+  return one < other ? arcKey(one, other) : arcKey(other, one);
+}
+
+export function withStrengths(arcs: readonly GraphArc[], edges: readonly Edge[]): GraphArc[] {
+  const strengths = new Map(edges.map((edge) => [pairKey(edge.parent, edge.child), edge.strength]));
+  return arcs.map((arc) => ({ ...arc, strength: strengths.get(pairKey(arc.from, arc.to)) ?? 0 }));
+}
+
+/** The edges that reach `least`, and every arc of the learned network however weak it is. */
+export function edgeRows(
+  edges: readonly Edge[],
+  learned: readonly GraphArc[],
+  least: number,
+): EdgeRow[] {
+  const unlisted = new Map(learned.map((arc) => [pairKey(arc.from, arc.to), arc]));
+  const rows = edges.map((edge) => ({
+    ...edge,
+    learned: unlisted.delete(pairKey(edge.parent, edge.child)),
+  }));
+  const never = { strength: 0, direction: 0.5, undirected: 0, reversible: false, learned: true };
+  return [
+    ...rows.filter((row) => row.learned || row.strength >= least),
+    ...[...unlisted.values()].map(({ from, to }) => ({ parent: from, child: to, ...never })),
+  ];
+}
+
+export function wordChanges(
+  variables: readonly string[],
+  averaged: readonly GraphArc[],
+  learned: readonly GraphArc[],
+): string {
+  const kinds = countKinds(overlay({ variables, arcs: averaged }, { variables, arcs: learned }));
+  const changes = Object.entries({
+    adds: kinds.added,
+    drops: kinds.deleted,
+    reverses: kinds.reversed - kinds.undecidable,
+  })
+    .filter(([, count]) => count > 0)
+    .map(([verb, count]) => `${verb} ${plural(count, "arc")}`);
+  return changes.length > 0
+    ? `Against the learned network, it ${new Intl.ListFormat("en-GB").format(changes)}.`
+    : "It is equivalent to the learned network.";
+}

@@ -1,0 +1,63 @@
+import {
+  keepPreviousData,
+  useMutation,
+  useQuery,
+  useQueryClient,
+  type UseMutationResult,
+  type UseQueryResult,
+} from "@tanstack/react-query";
+
+import { api, isGone, unwrap, type Schemas } from "../../api/client";
+import { isLive } from "../../api/runs";
+import { useUrlState } from "../../components/useUrlState";
+import { parseThreshold } from "./strengths";
+
+export type Confidence = Schemas["Confidence"];
+export type AveragedNetwork = Schemas["AveragedNetwork"];
+
+/** Start with so many resamples, or stop or continue those that are there. */
+type Command = number | "stop" | "continue";
+
+export function useConfidence(runId: string): UseQueryResult<Confidence | null> {
+  return useQuery({
+    queryKey: ["confidence", runId],
+    queryFn: () =>
+      unwrap(api.GET("/api/runs/{run_id}/confidence", { params: { path: { run_id: runId } } })),
+    refetchInterval: ({ state }) =>
+      state.data && isLive(state.data.progress) && !isGone(state.error) ? 700 : false,
+  });
+}
+
+export function useBootstrap(runId: string): UseMutationResult<Confidence, Error, Command> {
+  const client = useQueryClient();
+  const params = { path: { run_id: runId } };
+  return useMutation({
+    mutationFn: (command) =>
+      unwrap(
+        typeof command === "number"
+          ? api.POST("/api/runs/{run_id}/confidence", { params, body: { resamples: command } })
+          : api.POST(`/api/runs/{run_id}/confidence/${command}`, { params }),
+      ),
+    async onSuccess(confidence) {
+      await client.cancelQueries({ queryKey: ["confidence", runId] });
+      client.setQueryData(["confidence", runId], confidence);
+    },
+  });
+}
+
+export function useAveragedNetwork(
+  runId: string,
+  finished: number,
+  threshold: number,
+): UseQueryResult<AveragedNetwork> {
+  const params = { path: { run_id: runId }, query: { threshold } };
+  return useQuery({
+    queryKey: ["averaged", runId, finished, threshold],
+    queryFn: () => unwrap(api.GET("/api/runs/{run_id}/confidence/network", { params })),
+    placeholderData: keepPreviousData,
+  });
+}
+
+export function useThreshold(): number {
+  return parseThreshold(useUrlState("threshold")[0]);
+}

@@ -1,0 +1,60 @@
+import { UnstyledButton } from "@mantine/core";
+import type { ReactElement } from "react";
+
+import { formatPercent } from "../variables/percent";
+import classes from "./Query.module.css";
+
+interface MarginalProps {
+  variable: string;
+  states: readonly string[];
+  prior: Record<string, number>;
+  /** Absent where the evidence is impossible. */
+  posterior?: Record<string, number>;
+  observed?: string;
+  selected: boolean;
+  onToggle: (state: string) => void;
+  onSelect: () => void;
+}
+
+export function Marginal(props: MarginalProps): ReactElement {
+  const { variable, states, prior, posterior, observed, selected, onToggle, onSelect } = props;
+  return (
+    <div
+      role="group"
+      aria-label={variable}
+      className={classes.card}
+      data-observed={observed !== undefined || undefined}
+    >
+      <UnstyledButton
+        className={classes.name}
+        aria-pressed={selected}
+        title="Show in the graph"
+        onClick={onSelect}
+      >
+        {variable}
+      </UnstyledButton>
+      {states.map((state) => {
+        const [before, now] = [prior[state] ?? 0, posterior?.[state]];
+        const shown = now === undefined ? "–" : formatPercent(now);
+        const words = `${state}: ${shown}, prior ${formatPercent(before)}`;
+        return (
+          <UnstyledButton
+            key={state}
+            className={classes.state}
+            aria-pressed={state === observed}
+            aria-label={words}
+            title={words}
+            onClick={() => onToggle(state)}
+          >
+            <span className={classes.label}>{state}</span>
+            <span className={classes.bars}>
+              <span className={classes.posterior} style={{ width: `${(now ?? 0) * 100}%` }} />
+              <span className={classes.prior} style={{ width: `${before * 100}%` }} />
+            </span>
+            <span className={classes.value}>{shown}</span>
+          </UnstyledButton>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,19 @@
+import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
+
+import { api, unwrap, type Schemas } from "../../api/client";
+import type { Run } from "../../api/runs";
+import type { Evidence } from "./evidence";
+
+export type Answer = Schemas["Answer"];
+
+export function useAnswer(run: Run, evidence: Evidence): UseQueryResult<Answer> {
+  const body = { evidence: Object.fromEntries(evidence) };
+  return useQuery({
+    // The score changes exactly when a running search has a new network.
+    queryKey: ["answer", run.id, run.result?.score, [...evidence]],
+    queryFn: () =>
+      unwrap(api.POST("/api/runs/{run_id}/query", { params: { path: { run_id: run.id } }, body })),
+    placeholderData: keepPreviousData,
+    staleTime: Infinity,
+  });
+}

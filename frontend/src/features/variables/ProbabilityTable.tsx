@@ -1,0 +1,74 @@
+import { Badge, Table, Text } from "@mantine/core";
+import type { ReactElement } from "react";
+
+import { formatNumber } from "../../components/format";
+import { formatPercent } from "./percent";
+import classes from "./ProbabilityTable.module.css";
+import type { Family } from "./useFamily";
+
+export function ProbabilityTable({ family }: { family: Family }): ReactElement {
+  const { variable, parents, states, rows } = family;
+  return (
+    <div className={classes.frame} role="region" aria-label="Probability table" tabIndex={0}>
+      <Table fz="xs" verticalSpacing={3} horizontalSpacing={6}>
+        <Table.Thead>
+          <Table.Tr>
+            {parents.map(({ name }) => (
+              <Table.Th key={name} rowSpan={2} className={classes.heading}>
+                {name}
+              </Table.Th>
+            ))}
+            <Table.Th colSpan={states.length} ta="center">
+              {variable}
+            </Table.Th>
+            <Table.Th rowSpan={2} ta="right" className={classes.heading}>
+              Cases
+            </Table.Th>
+          </Table.Tr>
+          <Table.Tr>
+            {states.map((state) => (
+              <Table.Th key={state} ta="right">
+                {state}
+              </Table.Th>
+            ))}
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {rows.map(({ given, counts, probabilities }) => {
+            const cases = counts.reduce((sum, count) => sum + count, 0);
+            return (
+              <Table.Tr key={JSON.stringify(given)} c={cases === 0 ? "dimmed" : undefined}>
+                {given.map((state, parent) => (
+                  <Table.Td key={parent}>{state}</Table.Td>
+                ))}
+                {probabilities.map((chance, state) => (
+                  <Table.Td
+                    key={state}
+                    className={classes.chance}
+                    style={{ "--chance": cases && chance }}
+                  >
+                    {formatPercent(chance)}
+                    {cases > 0 && (
+                      <Text fz={11} lh={1.2} c="dimmed">
+                        {formatNumber(counts[state] ?? 0)}
+                      </Text>
+                    )}
+                  </Table.Td>
+                ))}
+                <Table.Td ta="right">
+                  {cases > 0 ? (
+                    formatNumber(cases)
+                  ) : (
+                    <Badge color="yellow" size="sm" miw="max-content">
+                      no data
+                    </Badge>
+                  )}
+                </Table.Td>
+              </Table.Tr>
+            );
+          })}
+        </Table.Tbody>
+      </Table>
+    </div>
+  );
+}
