@@ -216,6 +216,14 @@ def test_the_size_limit_applies_after_decompression():
         read_network(gzip.compress(BIF.encode())[:-20], "cut.bif.gz")
 
 
+@pytest.mark.parametrize("name", ["garden.bif", "garden.xdsl", "arcs.csv"])
+def test_a_file_of_too_many_pieces_is_refused(name, monkeypatch):
+    for module in ("grammar", "elements", "spreadsheet"):
+        monkeypatch.setattr(f"antecede.formats.networks.{module}.MAX_PIECES", 2)
+    with pytest.raises(InputError, match=r"more than .* which is the limit"):
+        read(SAMPLES[name])
+
+
 PIECES = [*(bytes([byte]) for byte in b'{}()[]<>|,;="\n\x00\xff-0. '), b"1e999", b"/*", b"9" * 5000]
 DAMAGE = st.tuples(st.floats(0, 1), st.integers(0, 12), st.sampled_from([b"", *PIECES]))
 

@@ -14,10 +14,16 @@ from antecede.core.network import MAX_PROBABILITIES, Network
 
 MAX_VARIABLES = 20_000
 MAX_TABLE_PARENTS = 30
+# Bytes alone do not bound the time that parsing takes.
+MAX_PIECES = 600_000
 
 
 def fault(line: int, sentence: str) -> InputError:
     return InputError(f"Line {line}: {sentence}")
+
+
+def too_long(line: int, pieces: str) -> InputError:
+    return fault(line, f"the file has more than {MAX_PIECES:,} {pieces}, which is the limit.")
 
 
 def excerpt(text: str) -> str:

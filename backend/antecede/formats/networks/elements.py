@@ -10,7 +10,7 @@ from xml.sax.xmlreader import AttributesImpl, InputSource
 from defusedxml import DefusedXmlException
 from defusedxml.expatreader import DefusedExpatParser
 
-from antecede.formats.networks.draft import fault
+from antecede.formats.networks.draft import MAX_PIECES, fault, too_long
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
@@ -46,11 +46,15 @@ class _Builder(ContentHandler):
     def __init__(self, parser: DefusedExpatParser) -> None:
         super().__init__()
         self.parser = parser
+        self.count = 0
         self.open = [Element("file", 1, {})]
 
     def startElement(self, name: str, attrs: AttributesImpl) -> None:  # noqa: N802
         attributes = {key.lower(): value for key, value in attrs.items()}
         element = Element(name.lower(), self.parser.getLineNumber() or 1, attributes)
+        self.count += 1
+        if self.count > MAX_PIECES:
+            raise too_long(element.line, "elements")
         self.open[-1].children.append(element)
         self.open.append(element)
 

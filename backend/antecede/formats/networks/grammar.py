@@ -5,7 +5,7 @@ from functools import cache
 
 from lark import Lark, ParseTree, Token, Tree, UnexpectedInput, UnexpectedToken
 
-from antecede.formats.networks.draft import excerpt, fault
+from antecede.formats.networks.draft import MAX_PIECES, excerpt, fault, too_long
 
 # An unclosed comment runs to the end; failing to match would rescan the rest at every "/*".
 C_COMMENTS = r"""
@@ -22,7 +22,13 @@ def _parser(grammar: str) -> Lark:
 
 def parse(grammar: str, text: str) -> ParseTree:
     try:
-        return _parser(grammar).parse(text)
+        parser = _parser(grammar).parse_interactive(text)
+        token = None
+        for count, token in enumerate(parser.iter_parse()):
+            if count == MAX_PIECES:
+                raise too_long(token.line or 1, "words and signs")
+        tree: ParseTree = parser.feed_eof(token)
+        return tree
     except UnexpectedInput as error:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":
             line = text.rstrip().count("\n") + 1

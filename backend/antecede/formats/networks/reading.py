@@ -24,6 +24,7 @@ from antecede.formats.networks import (
 from antecede.formats.text import decode
 
 MAX_FILE_BYTES = 20_000_000
+_RECOGNISED_WITHIN = 200_000
 
 
 class Reader(NamedTuple):
@@ -53,7 +54,8 @@ def read_network(data: bytes, name: str) -> Network:
         if not text.strip():
             raise InputError("The file is empty.")
         suffix = PurePath(name.lower().removesuffix(".gz")).suffix
-        readers = [one for one in READERS if re.search(one.signature, text, re.I | re.M)]
+        start = text[:_RECOGNISED_WITHIN]
+        readers = [one for one in READERS if re.search(one.signature, start, re.I | re.M)]
         readers += [one for one in READERS if suffix in one.suffixes]
         return readers[0].read(text) if readers else spreadsheet.read(text)
     except InputError as error:

@@ -9,7 +9,7 @@ from io import StringIO
 from antecede.core.errors import InputError
 from antecede.core.graphs import match_names
 from antecede.core.network import Network
-from antecede.formats.networks.draft import Draft, excerpt, fault
+from antecede.formats.networks.draft import MAX_PIECES, Draft, excerpt, fault, too_long
 from antecede.formats.text import spreadsheet_safe
 
 Row = tuple[int, list[str]]
@@ -43,6 +43,8 @@ def read(text: str) -> Network:
 
 
 def _rows(text: str) -> list[Row]:
+    if text.count("\n") > MAX_PIECES:
+        raise too_long(MAX_PIECES + 1, "lines")
     start = re.sub(r'"[^"]*"', "", text[:5000])
     delimiter = max(",;\t|", key=start.count) if re.search(r"[,;\t|]", start) else " "
     reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
