@@ -143,13 +143,19 @@ class Server:
         self.database_url = f"sqlite:///{self.data_dir / 'antecede.db'}"
         self.broker_url = f"sqla+sqlite:///{self.data_dir / 'queue.db'}"
         serve = f"antecede serve --no-browser --port {self.port} --workers {workers}".split()
-        self.services = {"api": {"command": [*serve, "--data-dir", str(self.data_dir)]}}
+        self.services: dict[str, Any] = {
+            "api": {"command": [*serve, "--data-dir", str(self.data_dir)]},
+            "worker": {
+                "command": ["antecede", "worker"],
+                "environment": {"ANTECEDE_DATA_DIR": str(self.data_dir)},
+            },
+        }
         if backing:
             values = {"POSTGRES_PASSWORD": backing.password, "ANTECEDE_TOKEN": self.token}
             self.services = compose_services(values, {**backing.ports, 8000: self.port})
             number = backing.new_database()
             for name in ("api", "worker"):
-                environment: Any = self.services[name]["environment"]
+                environment = self.services[name]["environment"]
                 environment["ANTECEDE_DATABASE_URL"] += str(number)
                 self.broker_url = f"{environment['ANTECEDE_BROKER_URL'][:-1]}{number % 16}"
                 environment["ANTECEDE_BROKER_URL"] = self.broker_url
@@ -175,6 +181,8 @@ class Server:
         self.await_ready()
 
     def await_ready(self) -> None:
+        """Asks the log too, since workers that were killed count as alive for a while."""
+
         def ready() -> bool:
             if self.api.poll() is not None:
                 raise RuntimeError(f"The server ended:\n{self.log}")
@@ -192,7 +200,7 @@ class Server:
         """Each process gets a working, a temporary and a default data folder of its own."""
         self.folder.mkdir(parents=True, exist_ok=True)
         home = tempfile.mkdtemp(prefix=service, dir=self.folder)
-        description: Any = self.services[service]
+        description = self.services[service]
         program, *arguments = description["command"]
         inherited = {key: value for key, value in os.environ.items() if "ANTECEDE" not in key}
         own = {"TMPDIR": home, "ANTECEDE_DATA_DIR": f"{home}/data"}
@@ -209,9 +217,10 @@ class Server:
         return process
 
     def worker_processes(self) -> list[psutil.Process]:
-        if self.backing:
-            return [psutil.Process(each.pid) for each in self._separate if each.poll() is None]
-        return psutil.Process(self.api.pid).children() if self.api.poll() is None else []
+        separate = [psutil.Process(each.pid) for each in self._separate if each.poll() is None]
+        return separate + (
+            psutil.Process(self.api.pid).children() if self.api.poll() is None else []
+        )
 
     def kill(self) -> None:
         """`kill -9` of everything that this server started."""

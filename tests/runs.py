@@ -51,7 +51,7 @@ def stop(server, run_id):
     return server.wait_for_run(run_id)
 
 
-def assert_one_unbroken_plot(events):
+def assert_one_unbroken_plot(events, finished=True):
     """No gap, no repeat and no step back, and one end."""
     numbers = [event["number"] for event in events if event["snapshots"]]
     assert numbers == list(range(1, len(numbers) + 1))
@@ -60,6 +60,5 @@ def assert_one_unbroken_plot(events):
     for axis in ("evaluations", "factor_evaluations", "seconds", "score"):
         values = [snapshot[axis] for snapshot in snapshots]
         assert values == sorted(values), axis
-    assert [place for place, each in enumerate(snapshots, 1) if each["stop_reason"]] == [
-        len(snapshots)
-    ]
+    ends = [place for place, snapshot in enumerate(snapshots, 1) if snapshot["stop_reason"]]
+    assert ends == ([len(snapshots)] if finished else [])

@@ -7,7 +7,7 @@ from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from antecede.core.errors import InputError, explain
+from antecede.core.errors import InputError
 
 
 class Config(BaseSettings):
@@ -58,4 +58,6 @@ def read_config(data_dir: Path | None = None) -> Config:
     try:
         return Config(data_dir=data_dir) if data_dir else Config()
     except ValidationError as error:
-        raise explain(error, "ANTECEDE_ setting") from None
+        fault = error.errors()[0]
+        name = f"ANTECEDE_{fault['loc'][0]}".upper()
+        raise InputError(f"{name} is not valid: {fault['msg'].lower()}.") from None

@@ -24,7 +24,7 @@ def test_a_run_gives_what_python_gives(any_server, dataset, tmp_path):
     expected = antecede.learn(tmp_path / "chain.csv", **settings).model_dump(mode="json")
     assert run["status"] == "finished"
     assert {**run["result"], "seconds": 0} == {**expected, "seconds": 0}
-    assert (run["score"], run["arc_count"]) == (expected["score"], 7)
+    assert (run["score"], run["arc_count"]) == (expected["score"], len(expected["arcs"]))
     assert f"Run {run['id']}: finished" in any_server.log
 
 

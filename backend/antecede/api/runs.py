@@ -13,6 +13,7 @@ from antecede.core.result import Comparison, Result
 from antecede.core.scoring import Metric
 from antecede.core.search import K2Explanation, Settings
 from antecede.services import runs
+from antecede.services.datasets import knowledge_of
 from antecede.services.scorers import load_table
 from antecede.store.database import fetch_page, find
 from antecede.store.models import Run, Status
@@ -82,7 +83,9 @@ class RunSummary(BaseModel):
     arc_count: int | None
     evaluations: int | None
     seconds: float | None
-    comparison: Comparison | None = Field(description="With the reference when the run ended.")
+    comparison: Comparison | None = Field(
+        description="In a list, with the reference as it was when the run ended."
+    )
 
 
 class RunDetail(RunSummary):
@@ -95,14 +98,19 @@ class RunDetail(RunSummary):
 
 
 def _detail(session: Session, run: Run) -> RunDetail:
+    reference = runs.reference_of(session, run)
+    result = runs.best_so_far(run)
+    summary = RunSummary.model_validate(run, from_attributes=True)
+    if result:
+        result.comparison = summary.comparison = reference and reference.compare(result.arcs)
     return RunDetail(
-        **dict(RunSummary.model_validate(run, from_attributes=True)),
+        **dict(summary),
         settings=Settings.model_validate(run.settings),
         stop_requested=run.stop_requested,
         attempt=run.attempt,
         variables=list(load_table(session, run.preparation_id).variables),
-        reference=runs.reference_of(session, run),
-        result=runs.best_so_far(run),
+        reference=reference,
+        result=result,
     )
 
 
@@ -112,7 +120,8 @@ def start_run(new: NewRun, session: SessionDep, broker: BrokerDep, config: Confi
     preparation = runs.choose_preparation(session, new.dataset_id, new.preparation_id)
     fields = {name: getattr(new, name) for name in Settings.model_fields}
     if "knowledge" not in new.model_fields_set:
-        fields["knowledge"] = preparation.dataset.knowledge
+        variables = load_table(session, preparation.id).variables
+        fields["knowledge"] = knowledge_of(preparation.dataset, variables)
     settings = Settings.model_validate(fields)
     return _detail(
         session, runs.start_run(session, broker, config, preparation, settings, new.name)

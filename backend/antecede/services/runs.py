@@ -7,8 +7,9 @@ from sqlalchemy.orm import Session, undefer
 
 from antecede.config import Config
 from antecede.core.errors import InputError
+from antecede.core.graphs import compare
 from antecede.core.network import Arc
-from antecede.core.result import Result
+from antecede.core.result import Comparison, Result
 from antecede.core.search import K2Explanation, Settings, check, explain_k2
 from antecede.core.table import Table
 from antecede.services.broker import Broker
@@ -33,6 +34,11 @@ class RunReference(BaseModel):
     variables: list[str]
     arcs: list[Arc]
     score: float = Field(description="Of these arcs, on the run's data and metric.")
+
+    def compare(self, arcs: list[Arc]) -> Comparison:
+        shared = set(self.variables)
+        ours = [arc for arc in arcs if shared.issuperset(arc)]
+        return Comparison(**compare(ours, self.arcs).counts(), reference_score=self.score)
 
 
 def start_run(

@@ -81,7 +81,13 @@ class Worker:
         # kombu polls SQLite once a second, and this transport refuses the option that changes it.
         SqliteTransport.polling_interval = 0.1
         celery = self._broker.celery
-        celery.task(name=TASK, shared=False)(lambda _run_id: self._take_runs())
+        celery.set_current()  # The solo pool looks its task up in the current app.
+
+        @celery.task(name=TASK, shared=False)
+        def look_at(run_id: str) -> None:
+            log.debug("Run %s: announced", run_id)
+            self._take_runs()
+
         celery.WorkController(
             hostname=self._name,
             pool_cls="solo",

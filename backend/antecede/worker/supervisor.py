@@ -13,6 +13,8 @@ from antecede.config import Config
 log = logging.getLogger(__name__)
 
 _LEAVE_SECONDS = 2
+_CALM_SECONDS = 30
+_LONGEST_PAUSE_SECONDS = 10
 
 
 class Supervisor:
@@ -45,9 +47,19 @@ class Supervisor:
         return subprocess.Popen(command, stdin=subprocess.PIPE, env=self._environment)
 
     def _watch(self) -> None:
-        while not self._closing.wait(0.5):
+        """Restarts slow down while workers keep dying, so that a loop does not take the machine."""
+        deaths, last_death = 0, 0.0
+        while not self._closing.wait(0.2):
+            ended = [
+                place for place, worker in enumerate(self._workers) if worker.poll() is not None
+            ]
+            if not ended:
+                continue
+            deaths = deaths + 1 if time.monotonic() - last_death < _CALM_SECONDS else 0
+            last_death = time.monotonic()
+            self._closing.wait(min(max(0, deaths - 4), _LONGEST_PAUSE_SECONDS))
             with self._lock:
-                for place, worker in enumerate(self._workers):
-                    if worker.poll() is not None and not self._closing.is_set():
-                        log.warning("Worker %d ended with %d", worker.pid, worker.returncode)
-                        self._workers[place] = self._start_worker()
+                for place in [] if self._closing.is_set() else ended:
+                    worker = self._workers[place]
+                    log.warning("Worker %d ended with %d", worker.pid, worker.returncode)
+                    self._workers[place] = self._start_worker()
