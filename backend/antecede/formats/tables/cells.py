@@ -3,7 +3,8 @@
 import csv
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
+from typing import TextIO
 
 import numpy as np
 import polars as pl
@@ -13,9 +14,9 @@ from antecede.core.errors import InputError
 from antecede.formats.tables.files import Delimited
 from antecede.formats.tables.layout import Layout, records
 from antecede.formats.tables.profile import Note, counted, note, remedy
-from antecede.formats.tables.vocabulary import Vocabulary
+from antecede.formats.tables.vocabulary import Numbering, Vocabulary
 
-BATCH_CELLS = 100_000
+BATCH_CHARACTERS = 500_000
 Numbers = NDArray[np.unsignedinteger]
 
 
@@ -30,69 +31,99 @@ class Cells:
 
 def read_cells(text: Delimited, layout: Layout, progress: Callable[[float], None]) -> Cells:
     width = len(layout.header)
-    named = max((place for place, cell in enumerate(layout.header, 1) if cell), default=width)
-    vocabulary = Vocabulary()
+    numbering = Numbering()
     blocks: list[Numbers] = []
-    batch: list[str] = []
-    short_lines: list[int] = []
-
-    def flush() -> None:
-        numbers = vocabulary.add(pl.Series(batch, dtype=pl.String))
-        blocks.append(_narrowed(numbers).reshape(-1, width).T)
-        batch.clear()
-
     with text.open() as file:
-        for line, row in islice(_rows(file, layout.separator), layout.header_row, None):
-            if len(row) != width:
-                if "".join(row[width:]).strip():
-                    raise InputError(_too_long(line, row, layout, text.is_text_file))
-                if not "".join(row).strip() or row[0].startswith("```"):
-                    continue
-                if 1 < len(row) < named:
-                    short_lines.append(line)
-                row = (row + [""] * width)[:width]
-            batch += row
-            if len(batch) >= BATCH_CELLS:
-                flush()
-                progress(file.buffer.tell() / len(text.data))
-    flush()
-    tidy = _narrowed(vocabulary.tidy())
-    numbers = np.empty((width, sum(block.shape[1] for block in blocks)), tidy.dtype)
+        reader = _Reader(file, layout, text.is_text_file)
+        for cells in reader.batches():
+            blocks.append(_narrowed(numbering.add(cells)).reshape(-1, width).T)
+            progress(file.buffer.tell() / len(text.data))
+    vocabulary, tidy = numbering.finish()
+    numbers = np.empty((width, sum(block.shape[1] for block in blocks)), np.min_scalar_type(tidy.max()))
     end = numbers.shape[1]
     while blocks:
         block = blocks.pop()
         numbers[:, end - block.shape[1] : end] = tidy[block]
         end -= block.shape[1]
-    return Cells(vocabulary, numbers, _short_row_notes(short_lines))
+    return Cells(vocabulary, numbers, _short_row_notes(reader.short_lines))
 
 
 def _narrowed(numbers: NDArray[np.uint32]) -> Numbers:
     return numbers.astype(np.min_scalar_type(int(numbers.max(initial=0))))
 
 
-def _rows(file: Iterator[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row with the line where it starts."""
-    lines: list[str] = []
+class _Reader:
+    def __init__(self, file: TextIO, layout: Layout, is_text_file: bool) -> None:
+        self._file, self._layout, self._is_text_file = file, layout, is_text_file
+        self._lines_read = 0
+        self.short_lines: list[int] = []
 
-    def remembered() -> Iterator[str]:
-        for line in file:
-            lines.append(line)
-            yield line
+    def batches(self) -> Iterator[pl.Series]:
+        """The cells below the header, row after row, each row as wide as the header."""
+        list(islice(self._rows(self._file), self._layout.header_row))
+        while lines := self._file.readlines(BATCH_CHARACTERS):
+            cells = self._split(lines)
+            yield pl.Series(self._parse(lines), dtype=pl.String) if cells is None else cells
 
-    start = 1
-    try:
-        for row in records(remembered(), separator):
-            # A stray quote is harmless within a line, but not where it swallows other lines.
+    def _split(self, lines: list[str]) -> pl.Series | None:
+        """Regular lines without quotes need no parser, and split without holding the GIL."""
+        separator, width = self._layout.separator, len(self._layout.header)
+        if separator == " " or '"' in "".join(lines):
+            return None
+        rows = pl.Series(lines).str.strip_suffix("\n").str.split(separator)
+        if (rows.list.len() != width).any():
+            return None
+        self._lines_read += len(lines)
+        return rows.explode()
+
+    def _parse(self, lines: list[str]) -> list[str]:
+        header = self._layout.header
+        width = len(header)
+        named = max((place for place, cell in enumerate(header, 1) if cell), default=width)
+        last = self._lines_read + len(lines)
+        cells: list[str] = []
+        # A quoted cell may go on past the batch's last line.
+        for line, row in self._rows(chain(lines, self._file)):
+            if "".join(row[width:]).strip():
+                raise InputError(_too_long(line, row, self._layout, self._is_text_file))
+            if len(row) == width:
+                cells += row
+            elif "".join(row).strip() and not row[0].startswith("```"):
+                cells += (row + [""] * width)[:width]
+                if len(row) < named and not _is_remark(row):
+                    self.short_lines.append(line)
+            if self._lines_read >= last:
+                break
+        return cells
+
+    def _rows(self, source: Iterator[str]) -> Iterator[tuple[int, list[str]]]:
+        """Each row with the line where it starts."""
+        lines: list[str] = []
+
+        def remembered() -> Iterator[str]:
+            for line in source:
+                lines.append(line)
+                yield line
+
+        try:
+            for row in records(remembered(), self._layout.separator):
+                # A stray quote is harmless within a line, but not where it swallows other lines.
+                if len(lines) > 1:
+                    list(records(lines, self._layout.separator, strict=True))
+                start, self._lines_read = self._lines_read + 1, self._lines_read + len(lines)
+                lines.clear()
+                yield start, row
+        except csv.Error:
+            fault = f"has a cell of over {csv.field_size_limit():,} characters"
             if len(lines) > 1:
-                list(records(lines, separator, strict=True))
-            yield start, row
-            start += len(lines)
-            lines.clear()
-    except csv.Error:
-        if any('"' in line for line in lines):
-            raise InputError(f'Line {start:,} opens a quote (") that is never closed.') from None
-        limit = csv.field_size_limit()
-        raise InputError(f"Line {start:,} has a cell of over {limit:,} characters.") from None
+                fault = 'opens a quote (") that is never closed'
+            raise InputError(
+                f"The table can't be read: line {self._lines_read + 1:,} {fault}."
+            ) from None
+
+
+def _is_remark(row: list[str]) -> bool:
+    return len(row) == 1 and " " in row[0]
 
 
 def _too_long(line: int, row: list[str], layout: Layout, is_text_file: bool) -> str:

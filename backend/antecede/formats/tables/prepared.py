@@ -8,22 +8,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from antecede.core.errors import InputError
-from antecede.core.table import MAX_STATES, Table
+from antecede.core.table import Table
 from antecede.formats.tables.cells import Cells, read_cells
 from antecede.formats.tables.columns import Column, read_column, usual_decimal_mark
 from antecede.formats.tables.files import Delimited, Source, open_source
 from antecede.formats.tables.layout import Layout, find_layout
-from antecede.formats.tables.preparation import ColumnChoices, GapPolicy, Preparation
+from antecede.formats.tables.preparation import ColumnChoices, Preparation
 from antecede.formats.tables.profile import FileProfile, Note, Profile, counted, note, remedy
-from antecede.formats.tables.roles import reason_to_leave_out
+from antecede.formats.tables.roles import left_out_note
 from antecede.formats.tables.rows import Places, data_rows
 from antecede.formats.tables.summaries import summarise
-from antecede.formats.tables.variables import Variable, encode, too_many_states
+from antecede.formats.tables.twins import twin_notes
+from antecede.formats.tables.variables import Variable, encode
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 12, 60
 READING_SHARE = 0.85
 VERBATIM = {"include": True, "kind": "category", "gap_markers": [], "merge_spellings": False}
-GROUPED_STATES = 10
 
 
 @dataclass(frozen=True)
@@ -48,10 +48,11 @@ def prepare(
     file, layout, cells, notes = _read(source, name, preparation, progress)
     columns = _columns(layout, cells, preparation, progress)
     policy = {column.name: column.choices.gaps or preparation.gaps for column in columns}
+    unnamed = None if layout.header[0] else layout.names[0]
     left_out = {
         column.name: reason
         for column in columns
-        if (reason := _left_out(column, layout, policy[column.name]))
+        if (reason := left_out_note(column, column.name == unnamed, policy[column.name]))
     }
     kept = [column for column in columns if column.name not in left_out]
     if not kept:
@@ -65,11 +66,12 @@ def prepare(
     variables = {column.name: encode(column, training, policy[column.name]) for column in kept}
     whole = _table(kept, variables)
     table, held_out = whole.take(training), whole.take(testing) if len(testing) else None
+    remarks = left_out | twin_notes(kept)
     for column in columns:
-        if column.name in left_out:
-            notes.append(left_out[column.name])
-        else:
+        if column.name in variables:
             notes += column.notes + variables[column.name].notes
+        if column.name in remarks:
+            notes.append(remarks[column.name])
     if held_out:
         words = f"Held out {counted(held_out.rows, 'row')} from the search, to judge the fit."
         notes.append(note(words, None, remedy("Use all rows", held_out=0)))
@@ -142,25 +144,6 @@ def _columns(
             columns.append(read_column(name, numbers, cells.vocabulary, choices, usual))
         progress(READING_SHARE + (1 - READING_SHARE) * place / len(layout.names) / 2)
     return columns
-
-
-def _left_out(column: Column, layout: Layout, gaps: GapPolicy) -> Note | None:
-    if column.choices.include:
-        return None
-    is_unnamed = column.name == layout.names[0] and not layout.header[0]
-    states = too_many_states(column, gaps)
-    if column.choices.include is False:
-        reason = "you chose so"
-    elif not (reason := reason_to_leave_out(column, is_unnamed) or "") and not states:
-        return None
-    elif states:
-        limit = f"it would have {states:,} states, and the limit is {MAX_STATES}"
-        reason = reason or limit
-    back = remedy("Bring it back", include=True)
-    if states:
-        label = f"Keep its {GROUPED_STATES - 1} commonest values"
-        back = remedy(label, include=True, max_states=GROUPED_STATES)
-    return note(f"Left out '{column.name}': {reason}.", column.name, back)
 
 
 def _without_gaps(columns: list[Column], cells: Cells) -> NDArray[np.bool_]:

@@ -4,19 +4,38 @@ import re
 
 import numpy as np
 
+from antecede.core.table import MAX_STATES
 from antecede.formats.tables.columns import MOST_CATEGORIES, Column
+from antecede.formats.tables.preparation import GapPolicy
+from antecede.formats.tables.profile import Note, note, remedy
+from antecede.formats.tables.variables import too_many_states
 
 ID_NAME = re.compile(
     r"(?i:^(?:unnamed: \d+|index|row|row[ _.]?(?:no|number|names?)|no\.?|nr\.?|#)$"
     r"|(?:^|[ _.-])(?:id|uuid|guid|zip|zip ?code|postcode|phone)$|^id[ _.-])|[a-z]I[dD]$"
 )
+DATE_NAME = re.compile(r"(?i:(?:^|[ _.-])(?:date|datum|datetime|timestamp)(?:$|[ _.-]))|[a-z]Date$")
+EARLIEST_DATE = 10_000  # Spreadsheets count days from 1900, and programs seconds from 1970.
 MOSTLY_UNIQUE = 0.7
 FREE_TEXT_LENGTH = 50
+COMMONEST_KEPT = 10
 LONG_NUMBER = 10_000_000
 
 
-def reason_to_leave_out(column: Column, is_unnamed: bool) -> str | None:
-    """`is_unnamed` says that the column stands first, under an empty header cell."""
+def left_out_note(column: Column, is_unnamed: bool, gaps: GapPolicy) -> Note | None:
+    """None if the column stays. `is_unnamed`: it stands first, under an empty header cell."""
+    if column.choices.include:
+        return None
+    reason = "you chose so" if column.choices.include is False else _reason(column, is_unnamed)
+    back = remedy("Bring it back", include=True)
+    if states := too_many_states(column, gaps):
+        reason = reason or f"it would have {states:,} states, and the limit is {MAX_STATES}"
+        label = f"Keep its {COMMONEST_KEPT} commonest values"
+        back = remedy(label, include=True, max_states=COMMONEST_KEPT + 1)
+    return note(f"Left out '{column.name}': {reason}.", column.name, back) if reason else None
+
+
+def _reason(column: Column, is_unnamed: bool) -> str | None:
     if not column.filled:
         return "it is empty"
     present = ~column.is_gap
@@ -25,6 +44,8 @@ def reason_to_leave_out(column: Column, is_unnamed: bool) -> str | None:
     unique = column.distinct == len(column.cells) > 1
     named_as_id = ID_NAME.search(column.name) is not None
     if column.distinct > 1 and counts[column.vocabulary.is_date[texts]].sum() > 0.9 * column.filled:
+        return "it holds dates"
+    if many and DATE_NAME.search(column.name) and (column.values[present] > EARLIEST_DATE).all():
         return "it holds dates"
     if column.is_numeric and (column.values[present] % 1).any():
         return None

@@ -16,6 +16,7 @@ UNTIDY = r"[^!-~ ]|^[ ']| $"
 INVISIBLE = r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u{200b}\u{feff}\u{ad}]"
 GAP_MARKERS = r"(?i)^(?:n/?a|nan|null|\?|\*|\.|#(?:n/a|div/0!|value!|num!|ref!|name\?|null!))$"
 UNITS = r"^\p{Sc} ?| ?[\p{Sc}%]$"
+ACCOUNTANTS_MINUS = r"^\(\p{Sc}?([\d., ]+)\)$|^([\d., ]+[.,]\d+)-$"
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = (
     r"(?i)^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
@@ -39,28 +40,37 @@ def cleaned(texts: pl.Series) -> pl.Series:
     )
 
 
-class Vocabulary:
-    """Numbers texts as they are added. The properties are for use after the last addition."""
+class Numbering:
+    """Gives each new text the next number, from EMPTY for the empty one."""
 
     def __init__(self) -> None:
-        self._categories = pl.Categories.random()
-        # Polars forgets the categories when no series uses them.
-        self._anchor = pl.Series([""]).cast(pl.Categorical(self._categories))
+        # Polars forgets its categories when no series uses them, so this one is kept.
+        self._anchor = pl.Series([""]).cast(pl.Categorical(pl.Categories.random()))
+        self._count = 1
 
     def add(self, texts: pl.Series) -> NDArray[np.uint32]:
-        return texts.cast(self._anchor.dtype).to_physical().to_numpy()
+        numbers = texts.cast(self._anchor.dtype).to_physical().to_numpy()
+        self._count = max(self._count, int(numbers.max(initial=0)) + 1)
+        return numbers
 
-    def tidy(self) -> NDArray[np.uint32]:
-        """For each text's number, the number of its cleaned form."""
-        texts = self._categories.to_series()
+    def finish(self) -> tuple["Vocabulary", NDArray[np.uint32]]:
+        """The vocabulary and, for each number given out, that of its text once cleaned."""
+        texts = self._texts(0)
         untidy = texts.str.contains(UNTIDY).arg_true()
         numbers = np.arange(len(texts), dtype=np.uint32)
         numbers[untidy.to_numpy()] = self.add(cleaned(texts.gather(untidy)))
-        return numbers
+        return Vocabulary(texts.append(self._texts(len(texts)))), numbers
 
-    @cached_property
-    def texts(self) -> pl.Series:
-        return self._categories.to_series()
+    def _texts(self, start: int) -> pl.Series:
+        numbers = pl.Series(np.arange(start, self._count, dtype=np.uint32))
+        return numbers.cat.to(self._anchor.dtype).cast(pl.String)
+
+
+class Vocabulary:
+    """Each property has an entry per text."""
+
+    def __init__(self, texts: pl.Series) -> None:
+        self.texts = texts
 
     def spell(self, numbers: NDArray[np.integer]) -> list[str]:
         return self.texts.gather(numbers).to_list()
@@ -100,7 +110,7 @@ class Vocabulary:
 
 def _values(texts: pl.Series, decimal: DecimalMark) -> NDArray[np.float64]:
     bare = texts.str.normalize("NFKC").str.replace("[−–]", "-").str.replace(r"^-(\p{Sc})", "$1-")
-    bare = bare.str.replace(UNITS, "")
+    bare = bare.str.replace(UNITS, "").str.replace(ACCOUNTANTS_MINUS, "-${1}${2}")
     grouping = "[, '’]" if decimal == "." else "[. '’]"
     plain = bare.str.replace_all(grouping, "").str.replace(",", ".")
     values = plain.cast(pl.Float64, strict=False).to_numpy()

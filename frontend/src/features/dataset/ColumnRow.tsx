@@ -3,24 +3,25 @@ import type { ReactElement, ReactNode } from "react";
 
 import type { Column } from "../../api/datasets";
 import { formatNumber, plural } from "../../components/format";
+import { commonest } from "./bars";
 import classes from "./Columns.module.css";
 import { Distribution } from "./Distribution";
 
-const STATES_SHOWN = 6;
+const STATES_SHOWN = 7;
 const ROLES: Record<Column["role"], string> = {
   variable: "Variable",
   constant: "Constant",
   left_out: "Left out",
 };
 
-export function percentOf(part: number, whole: number): string {
+function percentOf(part: number, whole: number): string {
   return part > 0 && part < whole / 200 ? "<1%" : `${formatNumber((100 * part) / whole)}%`;
 }
 
 export function States({ column, most }: { column: Column; most: number }): ReactElement {
   const leftOut = column.role === "left_out";
   const total = column.states.reduce((sum, { rows }) => sum + rows, 0);
-  const shown = column.states.slice(0, most);
+  const shown = commonest(column, most);
   const hidden = (leftOut ? column.distinct : column.states.length) - shown.length;
   return (
     <Group gap={4} c={leftOut ? "dimmed" : undefined}>

@@ -23,6 +23,8 @@ import { RowsPanel } from "./RowsPanel";
 import { usePreparing } from "./usePreparing";
 import { Versions } from "./Versions";
 
+const TAB_STYLES = { tab: { paddingInline: "clamp(5px, 1.4vw, 16px)" } };
+
 export function DatasetPage(): ReactElement {
   const query = useDataset(useParams()["id"] ?? "");
   return <Loaded query={query}>{(data) => <DatasetView key={data.id} dataset={data} />}</Loaded>;
@@ -78,7 +80,7 @@ function DatasetView({ dataset }: { dataset: Dataset }): ReactElement {
       subtitle={summary(dataset)}
       actions={actions}
     >
-      <Tabs value={tab} onChange={setTab} keepMounted={false}>
+      <Tabs value={tab} onChange={setTab} keepMounted={false} styles={TAB_STYLES}>
         <Tabs.List mb="md">
           <Tabs.Tab value="columns">Columns</Tabs.Tab>
           <Tabs.Tab value="file">Preview</Tabs.Tab>

@@ -13,6 +13,7 @@ const SHARES = [0, 0.1, 0.2, 0.3, 0.5];
 export function RowsPanel({ dataset, change }: PreparingProps): ReactElement {
   const { preparation, profile } = dataset;
   const withGaps = profile.file_rows - profile.complete_rows;
+  const seen = profile.rows < profile.file_rows ? `${formatNumber(profile.rows)} of` : "all";
   const heldOut = preparation.held_out ?? 0;
   const notes = profile.notes.filter(({ column }) => column === null);
   const markers = markerRemedy(profile.notes);
@@ -27,7 +28,7 @@ export function RowsPanel({ dataset, change }: PreparingProps): ReactElement {
   return (
     <Panel
       title="Rows"
-      description={`The search sees ${formatNumber(profile.rows)} of ${plural(profile.file_rows, "row")}.`}
+      description={`The search sees ${seen} ${plural(profile.file_rows, "row")}.`}
     >
       <Stack gap="sm">
         <SimpleGrid cols={{ base: 1, sm: 2 }} style={{ alignItems: "end" }}>

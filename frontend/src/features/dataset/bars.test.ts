@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 
 import type { Column } from "../../api/datasets";
-import { barsOf, cutPlaces } from "./bars";
+import { barsOf, commonest, cutPlaces } from "./bars";
 
 test("a histogram's bars take the tone of their bin", () => {
   const column = { histogram: { low: 0, high: 40, rows: [10, 5, 0, 20] } } as Column;
@@ -19,4 +19,9 @@ test("a rare state stays visible, and gaps stand apart", () => {
   ];
   const [, gap] = barsOf({ histogram: null, states } as Column, []);
   expect(gap).toMatchObject({ tone: "gap", height: 0.04, title: "(missing): 1 row" });
+});
+
+test("the commonest states keep their order", () => {
+  const states = [2, 1, 9].map((rows) => ({ name: `s${rows}`, rows }));
+  expect(commonest({ states } as Column, 2).map(({ name }) => name)).toEqual(["s2", "s9"]);
 });

@@ -16,7 +16,13 @@ export interface Bar {
 }
 
 export function short(value: number): string {
-  return value.toLocaleString("en", { maximumSignificantDigits: 4 }).replace("-", "−");
+  return String(Math.abs(value) < 1000 ? Number(value.toPrecision(4)) : Math.round(value));
+}
+
+/** The `most` states with the most rows, in their own order. */
+export function commonest({ states }: Column, most: number): Column["states"] {
+  const kept = new Set([...states].sort((a, b) => b.rows - a.rows).slice(0, most));
+  return states.filter((state) => kept.has(state));
 }
 
 export function barsOf({ histogram, states }: Column, cuts: readonly number[]): Bar[] {
