@@ -75,7 +75,7 @@ def test_a_family_shows_counts_empty_rows_and_what_each_parent_is_worth(any_serv
 def test_the_export_answers_as_the_query_does(any_server, run, tmp_path):
     (tmp_path / "small.bif").write_bytes(any_server.client.get(f"{run}/export?format=bif").content)
     model = pyagrum.loadBN(str(tmp_path / "small.bif"))
-    posterior = pyagrum.getPosterior(model, evs={"b_c_b": "yes"}, target="a")
+    posterior = pyagrum.getPosterior(model, evs={"lt_b_gt_c_lt_b_gt": "yes"}, target="a")
     answer = any_server.client.post(f"{run}/query", json={"evidence": {C: "yes"}}).json()
     assert answer["marginals"]["a"]["1"] == pytest.approx(posterior[{"a": "1"}], abs=1e-6)
 

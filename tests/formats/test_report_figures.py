@@ -1,3 +1,4 @@
+import re
 from itertools import combinations
 
 import pytest
@@ -32,6 +33,14 @@ def test_parents_are_above_children_and_no_boxes_overlap(arcs):
 def test_real_networks_are_drawn_as_well(name):
     network = example_network(name)
     check_drawing(network.variables, network.arcs)
+
+
+def test_a_deleted_arc_that_would_close_a_cycle_points_up():
+    arcs = [("a", "b"), ("b", "c")]
+    graph = draw_graph("abc", arcs, dict.fromkeys(arcs, Style()) | {("c", "a"): Style("deleted")})
+    _, start, *_, end = map(float, re.findall(r"[\d.]+", graph.lines[-1][0]))
+    top, _, bottom = (box.y for box in graph.boxes)
+    assert (start, end) == (bottom - 13, top + 13)
 
 
 def test_the_plot_steps_up_on_a_log_axis_without_the_empty_network():

@@ -36,7 +36,6 @@ def report_run(session: Session, run: Run, result: Result, threshold: float) -> 
         title=run.name or f"{algorithm} on {run.dataset.name}",
         created_at=run.created_at,
         variables=load_table(session, run.preparation_id).variables,
-        algorithm=algorithm,
         metric=METRICS[result.metric].title,
         result=result,
         curve=[(one.evaluations, one.score) for one in read_snapshots(session, run.id)],

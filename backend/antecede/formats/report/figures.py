@@ -1,11 +1,13 @@
 """The geometry of the report's pictures. The template turns it into SVG."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from math import floor, log10
 from typing import NamedTuple
 from unicodedata import east_asian_width
+
+import networkx as nx
 
 from antecede.core.network import Arc
 from antecede.formats.report.layout import Point, lay_out
@@ -37,18 +39,19 @@ class Graph:
 
 
 def draw_graph(variables: Sequence[str], arcs: Sequence[Arc], styles: Mapping[Arc, Style]) -> Graph:
-    """`arcs` decide the places. A styled arc that is not among them is drawn as a bow."""
+    """Draws the keys of `styles`. Those among `arcs`, a DAG, are sure to point down."""
     labels = {
         name: name if len(name) <= LONGEST_LABEL else name[: LONGEST_LABEL - 1] + "…"
         for name in variables
     }
     widths = {name: 16 + sum(map(_letter_width, label)) for name, label in labels.items()}
-    layout = lay_out(widths, arcs)
+    downward = _downward(arcs, styles)
+    layout = lay_out(widths, list(downward.values()))
     lines = []
     for arc, style in styles.items():
-        start, end = (layout.centres[name] for name in arc)
-        route = layout.routes.get(arc)
-        lines.append((_curve(route, widths, arc) if route else _bow(start, end), style))
+        upper, lower = downward[arc]
+        points = _waypoints(layout.routes[upper, lower], widths[upper], widths[lower])
+        lines.append((_curve(points if arc == (upper, lower) else points[::-1]), style))
     boxes = [Box(name, labels[name], *layout.centres[name], widths[name]) for name in variables]
     return Graph(boxes, lines, layout.width, layout.height)
 
@@ -60,32 +63,36 @@ def _letter_width(letter: str) -> float:
     return 8.5 if letter.isupper() else 6.8
 
 
-def _curve(route: list[Point], widths: Mapping[str, float], arc: Arc) -> str:
+def _downward(arcs: Sequence[Arc], drawn: Iterable[Arc]) -> dict[Arc, Arc]:
+    """Each arc as it is laid out: turned round if it would close a cycle."""
+    graph: nx.DiGraph[str] = nx.DiGraph(list(arcs))
+    downward = {arc: arc for arc in arcs}
+    for parent, child in (arc for arc in drawn if arc not in downward):
+        graph.add_nodes_from((parent, child))
+        laid = (child, parent) if nx.has_path(graph, child, parent) else (parent, child)
+        graph.add_edge(*laid)
+        downward[parent, child] = laid
+    return downward
+
+
+def _waypoints(route: list[Point], upper_width: float, lower_width: float) -> list[Point]:
     def port(centre: Point, towards: Point, width: float, side: int) -> Point:
         """Arcs meet a box at different places, so that their arrowheads stay apart."""
         lean = towards[0] - centre[0]
         shift = (width / 2 - 4) * lean / (abs(lean) + 60)
         return centre[0] + shift, centre[1] + side * (NODE_HEIGHT / 2 + 1)
 
-    points = [port(route[0], route[1], widths[arc[0]], 1)]
-    for x, y in route[1:-1]:
-        points += [(x, y - NODE_HEIGHT / 2), (x, y + NODE_HEIGHT / 2)]
-    points.append(port(route[-1], route[-2], widths[arc[1]], -1))
+    passes = [(x, y + side * NODE_HEIGHT / 2) for x, y in route[1:-1] for side in (-1, 1)]
+    start = port(route[0], route[1], upper_width, 1)
+    return [start, *passes, port(route[-1], route[-2], lower_width, -1)]
+
+
+def _curve(points: list[Point]) -> str:
+    """An SVG path that rounds each corner."""
     path = "M{:.0f} {:.0f}".format(*points[0])
-    for (x0, y0), (x1, y1) in pairwise(points):
-        pull, lean = (y1 - y0) * 0.4, (x1 - x0) * 0.1
-        path += (
-            f"C{x0 + lean:.0f} {y0 + pull:.0f} {x1 - lean:.0f} {y1 - pull:.0f} {x1:.0f} {y1:.0f}"
-        )
-    return path
-
-
-def _bow(start: Point, end: Point) -> str:
-    leave = 1 if end[1] >= start[1] else -1
-    enter = -1 if end[1] > start[1] else 1
-    y0, y1 = start[1] + leave * NODE_HEIGHT / 2, end[1] + enter * (NODE_HEIGHT / 2 + 1)
-    controls = f"{start[0] - 20:.0f} {y0 + leave * 28:.0f} {end[0] - 20:.0f} {y1 + enter * 28:.0f}"
-    return f"M{start[0]:.0f} {y0:.0f}C{controls} {end[0]:.0f} {y1:.0f}"
+    for (x0, y0), (x1, y1) in pairwise(points[1:]):
+        path += f"Q{x0:.0f} {y0:.0f} {(x0 + x1) / 2:.0f} {(y0 + y1) / 2:.0f}"
+    return path + "L{:.0f} {:.0f}".format(*points[-1])
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,8 @@ from antecede.core.network import Arc
 from antecede.core.result import Comparison, Result
 from antecede.formats.report.figures import NODE_HEIGHT, Style, draw_convergence, draw_graph
 
+LEAST_LISTED = 0.1
+
 
 @dataclass(frozen=True)
 class ReportedReference:
@@ -35,7 +37,6 @@ class Report:
     title: str
     created_at: datetime
     variables: tuple[str, ...]
-    algorithm: str
     metric: str
     result: Result
     curve: list[tuple[int, float]]
@@ -61,6 +62,21 @@ _templates.filters["percent"] = "{:.0%}".format
 _templates.globals["node_height"] = NODE_HEIGHT
 
 
+def _edge_tables(
+    confidence: ReportedConfidence, arcs: list[Arc]
+) -> tuple[list[tuple[Edge, bool]], list[tuple[Edge, bool]]]:
+    """Edges of the learned or averaged network, and the rest, with whether each is learned."""
+    joined = {frozenset(arc) for arc in arcs}
+    strong, weak = [], []
+    for edge in confidence.edges:
+        learned = frozenset((edge.parent, edge.child)) in joined
+        if learned or edge.strength >= confidence.threshold:
+            strong.append((edge, learned))
+        elif edge.strength >= LEAST_LISTED:
+            weak.append((edge, learned))
+    return strong, weak
+
+
 def render(report: Report) -> str:
     arcs, reference, confidence = report.result.arcs, report.reference, report.confidence
     edges = confidence.edges if confidence else []
@@ -83,12 +99,13 @@ def render(report: Report) -> str:
         report.variables, confidence.averaged, styles(confidence.averaged)
     )
     learned = styles(arcs)
+    strong, weak = _edge_tables(confidence, arcs) if confidence else ([], [])
     return _templates.get_template("report.html").render(
         **vars(report),
         graph=draw_graph(report.variables, arcs, learned),
         arcs=learned,
-        joined={frozenset(arc) for arc in arcs},
-        frozenset=frozenset,
+        strong_edges=strong,
+        weak_edges=weak,
         overlay=overlay,
         averaged=averaged,
         plot=draw_convergence(report.curve, reference.score if reference else None),

@@ -13,11 +13,10 @@ interface MarginalProps {
   observed?: string;
   selected: boolean;
   onToggle: (state: string) => void;
-  onSelect: () => void;
 }
 
 export function Marginal(props: MarginalProps): ReactElement {
-  const { variable, states, prior, posterior, observed, selected, onToggle, onSelect } = props;
+  const { variable, states, prior, posterior, observed, selected, onToggle } = props;
   return (
     <div
       role="group"
@@ -25,14 +24,9 @@ export function Marginal(props: MarginalProps): ReactElement {
       className={classes.card}
       data-observed={observed !== undefined || undefined}
     >
-      <UnstyledButton
-        className={classes.name}
-        aria-pressed={selected}
-        title="Show in the graph"
-        onClick={onSelect}
-      >
+      <div className={classes.name} data-selected={selected || undefined}>
         {variable}
-      </UnstyledButton>
+      </div>
       {states.map((state) => {
         const [before, now] = [prior[state] ?? 0, posterior?.[state]];
         const shown = now === undefined ? "–" : formatPercent(now);

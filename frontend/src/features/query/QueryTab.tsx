@@ -28,7 +28,7 @@ const ORDERS = [
   { value: "change", label: "By change" },
 ];
 
-export function QueryTab({ run, selected, onSelect }: RunTabProps): ReactElement {
+export function QueryTab({ run, selected }: RunTabProps): ReactElement {
   const states = run.result?.states ?? {};
   const [text, setText] = useUrlState("evidence");
   const [order, setOrder] = useUrlChoice("order", ["name", "change"]);
@@ -49,29 +49,31 @@ export function QueryTab({ run, selected, onSelect }: RunTabProps): ReactElement
         );
         return (
           <Stack gap="xs">
-            <Group gap={6} mih={26} role="group" aria-label="Evidence">
-              <Text size="sm" c={evidence.size ? undefined : "dimmed"}>
-                {evidence.size ? "Given" : "Click the states that you have observed."}
-              </Text>
-              {[...evidence].map(([variable, state]) => (
-                <span key={variable} className={classes.fact}>
-                  {variable} = {state}
-                  <CloseButton
-                    size="xs"
-                    aria-label={`Take back ${variable}`}
-                    onClick={() => toggle(variable, state)}
-                  />
-                </span>
-              ))}
-              {evidence.size > 1 && (
-                <Button size="compact-xs" variant="subtle" onClick={() => setText(null)}>
-                  Clear all
-                </Button>
-              )}
-              {posteriors.isFetching && <Loader size="xs" role="status" aria-label="Computing" />}
-            </Group>
-            <ErrorAlert error={posteriors.error} />
-            {answer?.approximate && <Approximate answer={answer} />}
+            <Stack gap="xs" className={classes.given}>
+              <Group gap={6} mih={26} role="group" aria-label="Evidence">
+                <Text size="sm" c={evidence.size ? undefined : "dimmed"}>
+                  {evidence.size ? "Given" : "Click the states that you have observed."}
+                </Text>
+                {[...evidence].map(([variable, state]) => (
+                  <span key={variable} className={classes.fact}>
+                    {variable} = {state}
+                    <CloseButton
+                      size="xs"
+                      aria-label={`Take back ${variable}`}
+                      onClick={() => toggle(variable, state)}
+                    />
+                  </span>
+                ))}
+                {evidence.size > 1 && (
+                  <Button size="compact-xs" variant="subtle" onClick={() => setText(null)}>
+                    Clear all
+                  </Button>
+                )}
+                {posteriors.isFetching && <Loader size="xs" role="status" aria-label="Computing" />}
+              </Group>
+              <ErrorAlert error={posteriors.error} />
+              {answer?.approximate && <Approximate answer={answer} />}
+            </Stack>
             <Group gap="xs" wrap="nowrap">
               <TextInput
                 size="xs"
@@ -105,7 +107,6 @@ export function QueryTab({ run, selected, onSelect }: RunTabProps): ReactElement
                   observed={evidence.get(name)}
                   selected={name === selected}
                   onToggle={(state) => toggle(name, state)}
-                  onSelect={() => onSelect(name === selected ? null : name)}
                 />
               ))}
             </div>
