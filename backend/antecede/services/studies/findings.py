@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from antecede.core.statistics import TIE, Box, rank_correlation
 
 Verdict = Literal["reproduced", "partly", "not reproduced"]
-Entry = str | float | None
+Entry = str | int | float | None
 
 RANKING_REPRODUCED = 0.8
 RANKING_PARTLY = 0.5

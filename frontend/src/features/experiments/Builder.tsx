@@ -71,7 +71,7 @@ export function Builder({ initial, datasets, algorithms, metrics }: BuilderProps
           <NativeSelect
             label="Dataset"
             data={datasets}
-            value={draft.dataset ?? ""}
+            value={draft.dataset}
             onChange={(event) =>
               change({
                 dataset: event.currentTarget.value,
@@ -151,7 +151,7 @@ export function Builder({ initial, datasets, algorithms, metrics }: BuilderProps
           <Button
             leftSection={<IconPlayerPlayFilled size={14} />}
             loading={start.isPending}
-            onClick={() => request && start.mutate(request)}
+            onClick={() => start.mutate(request)}
           >
             Start the experiment
           </Button>

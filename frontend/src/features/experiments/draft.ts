@@ -15,7 +15,7 @@ export interface ArmDraft {
 }
 
 export interface Draft {
-  dataset: string | null;
+  dataset: string;
   name: string;
   arms: ArmDraft[];
   metric: Design["metric"];
@@ -28,7 +28,7 @@ export function newArm(arms: readonly ArmDraft[], algorithm: string): ArmDraft {
   return { key: Math.max(0, ...arms.map(({ key }) => key)) + 1, algorithm, label: "", options: {} };
 }
 
-export function firstDraft(dataset: string | null, from?: Experiment): Draft {
+export function firstDraft(dataset: string, from?: Experiment): Draft {
   if (!from) {
     return {
       dataset,
@@ -55,7 +55,7 @@ export function firstDraft(dataset: string | null, from?: Experiment): Draft {
   };
 }
 
-/** Null until a dataset is chosen. An option without values keeps its default. */
+/** An option without values keeps its default. */
 export function toRequest({
   dataset,
   name,
@@ -63,8 +63,7 @@ export function toRequest({
   metric,
   equalBudgets,
   settings,
-}: Draft): NewExperiment | null {
-  if (dataset === null) return null;
+}: Draft): NewExperiment {
   return {
     ...settings,
     dataset_id: dataset,

@@ -102,11 +102,10 @@ export function useFindings({ id, series }: Experiment): UseQueryResult<Schemas[
   });
 }
 
-export function useSize(body: NewExperiment | null): UseQueryResult<Schemas["ExperimentSize"]> {
+export function useSize(body: NewExperiment): UseQueryResult<Schemas["ExperimentSize"]> {
   return useQuery({
     queryKey: ["experiment-size", body],
-    queryFn: () => unwrap(api.POST("/api/experiments/size", { body: body as NewExperiment })),
-    enabled: body !== null,
+    queryFn: () => unwrap(api.POST("/api/experiments/size", { body })),
     placeholderData: keepPreviousData,
   });
 }

@@ -1,0 +1,107 @@
+import csv
+import re
+
+import pytest
+from defusedxml import ElementTree
+from playwright.sync_api import expect
+
+from tests.runs import chain_csv
+
+
+def save(page, click):
+    with page.expect_download() as saved:
+        click()
+    return saved.value.path().read_bytes()
+
+
+def test_build_an_experiment_and_read_its_results(page, server, check_accessibility):
+    dataset = server.upload("chain.csv", chain_csv(variables=10))
+    page.goto(f"/experiments/new?dataset={dataset}")
+
+    vary = page.get_by_label("Vary or set an option")
+    vary.select_option("population")
+    page.get_by_placeholder("Type values").press_sequentially("4 10 ")
+    vary.select_option("crossover")
+    for name in ("cx", "ap"):
+        page.get_by_role("group", name="Crossover").get_by_text(name, exact=True).click()
+    page.get_by_role("button", name="Add an algorithm").click()
+    page.get_by_role("group", name="Search 2").get_by_label("Algorithm").select_option("k2")
+    page.get_by_label("Search 2").get_by_label("Label").fill("=K2 <b>alone</b>")
+    page.get_by_role("textbox", name="Repeats").fill("3")
+    page.get_by_role("textbox", name="Seed").fill("1")
+    expect(page.get_by_role("status", name="Size")).to_have_text("5 cells × 3 repeats = 15 runs")
+    check_accessibility(page)
+    page.get_by_role("button", name="Start the experiment").click()
+
+    expect(page.get_by_text("15 of 15 runs finished")).to_be_visible()
+    expect(page.locator("a[data-status=finished]")).to_have_count(15)
+    experiment = server.client.get(f"/api/experiments/{page.url.rsplit('/', 1)[1]}").json()
+
+    page.get_by_role("tab", name="Plots").click()
+    expect(page.get_by_role("img", name="final scores in 5 groups")).to_be_visible()
+    expect(page.get_by_role("img", name="5 curves")).to_be_visible()
+    expect(page.get_by_role("img", name="Mean score by algorithm and population")).to_be_visible()
+    for plot in ("Final scores", "Median curves", "Heat map"):
+        page.get_by_role("region", name=plot).get_by_label("Save the plot").click()
+        picture = save(page, page.get_by_role("menuitem", name="SVG").click)
+        assert "=K2 <b>alone</b>" in ElementTree.fromstring(picture).itertext()
+        expect(page.get_by_role("menu")).to_have_count(0)
+    page.get_by_role("region", name="Heat map").get_by_label("Save the plot").click()
+    assert save(page, page.get_by_role("menuitem", name="PNG").click).startswith(b"\x89PNG")
+
+    page.get_by_role("tab", name="Tables").click()
+    page.get_by_role("textbox", name="Target score").fill("0")
+    expect(page.get_by_text("the score that you typed")).to_be_visible()
+    button = page.get_by_role("region", name="Scores and costs").get_by_text("CSV", exact=True)
+    table = list(csv.DictReader(save(page, button.click).decode("utf-8-sig").splitlines()))
+    means = [cell["figures"]["mean"] for cell in experiment["cells"]]
+    assert [float(row["Mean"]) for row in table] == pytest.approx(means, rel=1e-15)
+    assert (table[-1]["Cell"], table[-1]["Success, %"]) == ("'=K2 <b>alone</b>", "0")
+
+    page.get_by_role("tab", name="Tests").click()
+    page.get_by_label("Group runs by").select_option("crossover")
+    page.get_by_label("Population", exact=True).select_option("4")
+    page.reload()
+    expect(page.get_by_role("table", name="differ by crossover")).to_contain_text("F(1, 4)")
+    check_accessibility(page)
+
+    page.get_by_role("tab", name="Grid").click()
+    page.get_by_role("group", name="population 4 · crossover cx").get_by_role("link").last.click()
+    expect(page).to_have_url(re.compile(f"/runs/{experiment['cells'][0]['runs'][2]['id']}"))
+
+
+def test_stop_continue_and_delete(page, server):
+    dataset = server.upload("chain.csv", chain_csv())
+    design = {"dataset_id": dataset, "arms": [{"algorithm": "random"}], "time_limit": 600}
+    experiment = server.client.post("/api/experiments", json=design).json()["id"]
+    try:
+        page.goto(f"/experiments/{experiment}")
+        expect(page.locator("a[data-status=running]")).to_have_count(1)
+
+        page.get_by_role("button", name="Stop").click()
+        expect(page.locator("a[data-status=stopped]")).to_have_count(10)
+        page.get_by_role("button", name="Continue").click()
+        expect(page.locator("a[data-status=queued]")).to_have_count(9)
+        page.get_by_role("button", name="Stop").click()
+        expect(page.locator("a[data-status=stopped]")).to_have_count(10)
+
+        page.get_by_role("button", name="Delete the experiment").click()
+        page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+        expect(page.get_by_role("heading", name="Your experiments")).to_be_visible()
+        assert server.client.get(f"/api/experiments/{experiment}").status_code == 404
+    finally:
+        server.client.post(f"/api/experiments/{experiment}/stop")
+
+
+def test_the_2010_study_from_its_card(page):
+    page.goto("/experiments")
+    card = page.get_by_role("region", name="Wu et al. 2010")
+    card.get_by_label("Repeats").fill("1")
+    card.get_by_role("button", name="Run the study").click()
+
+    page.get_by_role("tab", name="Beside the paper").click()
+
+    expect(page.get_by_role("table", name="Table 3: Asia")).to_contain_text("−11,167.3")
+    expect(page.get_by_role("table", name="Table 5: ALARM")).to_contain_text("−29,814.2")
+    expect(page.get_by_role("table", name="Claim by claim")).to_contain_text("ALARM: the best mean")
+    expect(page.get_by_role("img", name="final scores in 7 groups")).to_have_count(2)

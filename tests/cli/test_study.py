@@ -1,0 +1,52 @@
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+
+STUDY = [sys.executable, "-m", "antecede", "study"]
+
+
+def study(*arguments):
+    return subprocess.run([*STUDY, *arguments], capture_output=True, text=True)
+
+
+def test_the_1996_study_prints_its_tables_beside_the_papers():
+    done = study("larranaga-1996", "--repeats", "1", "--network", "asia")
+
+    assert done.returncode == 0, done.stderr
+    assert "85 runs" in done.stderr
+    lines = done.stdout.splitlines()
+    first_row = lines[lines.index("Table I: population 10, in log10") + 4].split()
+    assert first_row[:2] + first_row[3::2] == ["DM", "AP", "164", "-14,456", "-14,576", "84", "650"]
+    assert "The paper's figures are for ALARM, not asia." in lines
+    assert "Crossovers from best to worst, population 50" in done.stdout
+
+
+def test_ctrl_c_reports_the_runs_that_finished():
+    arguments = ["larranaga-1996", "--repeats", "100", "--json"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([*STUDY, *arguments], **pipes) as running:
+        assert any("8,500 runs" in line for line in running.stderr)
+        running.send_signal(signal.SIGINT)
+        output, errors = running.communicate()
+
+    assert (running.returncode, errors) == (0, "")
+    cells = json.loads(output)["cells"]
+    assert len(cells) == 85
+    assert sum(len(cell["scores"]) for cell in cells) < 8500
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["smith-2020"], "Choose larranaga-1996 or wu-2010"),
+        (["wu-2010", "--repeats", "0"], "repeats must be from 1"),
+    ],
+)
+def test_bad_input_exits_2_with_its_cause(arguments, cause):
+    done = study(*arguments)
+
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
