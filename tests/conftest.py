@@ -3,6 +3,8 @@ from hypothesis import HealthCheck, settings
 
 from tests.shared import load_referee
 
+pytest_plugins = ["tests.servers"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,
