@@ -1,12 +1,15 @@
 """Uvicorn, made to end promptly."""
 
 import socket
+import threading
 from collections.abc import Callable
 from contextlib import suppress
 from types import FrameType
 
 import uvicorn
 from fastapi import FastAPI
+
+from antecede.services.scorers import warm_up
 
 
 class Server(uvicorn.Server):
@@ -35,6 +38,7 @@ class Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
+        threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
         self._on_ready()
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:

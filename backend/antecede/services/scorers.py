@@ -5,10 +5,13 @@ from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from antecede.core.knowledge import Knowledge
 from antecede.core.scoring import Metric, Scorer
+from antecede.core.search import explain_k2
 from antecede.core.table import Table
 from antecede.formats.tables import unpack
 from antecede.store.database import NotFoundError
@@ -54,3 +57,11 @@ def borrow_scorer(table: Table, metric: Metric, ess: float) -> Iterator[Scorer]:
     yield scorer
     with _lock:
         _spare[:] = [scorer]
+
+
+def warm_up() -> None:
+    """Load the kernels that requests use, so that the first click is as quick as the second."""
+    table = Table(("a", "b"), (("0", "1"),) * 2, np.array([[0, 1] * 8] * 2, np.uint8))
+    scorer = Scorer(table)
+    scorer.score([("a", "b")])
+    explain_k2(scorer, table.variables, 1, Knowledge(), "b")

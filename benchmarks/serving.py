@@ -1,0 +1,46 @@
+"""What the benchmarks of the server share. Each takes `--team` for PostgreSQL and Redis."""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from tests.deployments import Backing, Server, wait_until
+
+
+def parser(description: str | None) -> argparse.ArgumentParser:
+    arguments = argparse.ArgumentParser(description=description)
+    arguments.add_argument("--team", action="store_true", help="on PostgreSQL and Redis")
+    return arguments
+
+
+@contextmanager
+def deployment(team: bool, workers: int) -> Iterator[Server]:
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        backing = stack.enter_context(closing(Backing())) if team else None
+        yield stack.enter_context(Server(folder, backing, workers))
+
+
+def create(server: Server, path: str, **body: object) -> str:
+    return str(server.client.post(f"/api/{path}", json=body).raise_for_status().json()["id"])
+
+
+def sample_alarm(server: Server, seed: int = 1) -> str:
+    return create(server, "datasets/example", example="alarm", rows=3000, seed=seed)
+
+
+def await_empty_queue(server: Server, **wanted: str) -> None:
+    def count(status: str) -> int:
+        page = server.client.get("/api/runs", params={**wanted, "status": status, "limit": 1})
+        return int(page.json()["total"])
+
+    wait_until(lambda: not count("queued") and not count("running"), "the queue to empty", 1800)
+
+
+def milliseconds(server: Server, path: str) -> float:
+    started = time.perf_counter()
+    server.client.get(f"/api/{path}").raise_for_status()
+    return (time.perf_counter() - started) * 1000

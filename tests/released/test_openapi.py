@@ -1,0 +1,64 @@
+import copy
+import json
+from pathlib import Path
+
+import pytest
+
+from antecede.api.app import create_api
+from tests.released.breaking import breaking_changes
+from tests.released.freeze import RELEASES, read_packed
+
+DOCUMENT = json.loads(json.dumps(create_api().openapi()))
+
+
+def test_the_committed_document_is_current():
+    committed = Path(__file__).parents[2] / "docs" / "openapi.json"
+    assert json.loads(committed.read_text()) == DOCUMENT, "Run `make openapi`"
+
+
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+def test_no_client_of_a_release_breaks(release):
+    assert breaking_changes(json.loads(read_packed(release / "openapi.json.gz")), DOCUMENT) == []
+
+
+def changes_after(place, key, value):
+    document = copy.deepcopy(DOCUMENT)
+    target = document["paths"] if place[0].startswith("/") else document["components"]["schemas"]
+    for step in place:
+        target = target[step]
+    if value is None:
+        del target[key]
+    else:
+        target[key] = value
+    return breaking_changes(DOCUMENT, document)
+
+
+@pytest.mark.parametrize(
+    ("place", "key", "value", "said"),
+    [
+        (["/api/runs"], "post", None, "POST /api/runs is gone"),
+        (["/api/runs", "post", "responses"], "201", None, "201 is gone"),
+        (["/api/runs", "get"], "parameters", [], "limit is gone"),
+        (["Result", "properties"], "arcs", None, "result.arcs is gone"),
+        (["Result", "properties", "seed"], "type", "string", "seed was integer and is string"),
+        (["Result"], "required", [], "no longer always there"),
+        (["NewRun"], "required", ["dataset_id", "seed"], "seed is now required"),
+        (["NewRun", "properties", "max_parents"], "maximum", 5, "stricter maximum"),
+        (["NewRun", "properties", "metric"], "enum", ["bic"], "metric lost a value"),
+        (["NewRun", "properties", "metric"], "default", "k2", "another default"),
+    ],
+)
+def test_each_kind_of_break_is_noticed(place, key, value, said):
+    assert any(said in change for change in changes_after(place, key, value))
+
+
+@pytest.mark.parametrize(
+    ("place", "key", "value"),
+    [
+        (["Result", "properties"], "more", {"type": "string"}),
+        (["NewRun", "properties"], "more", {"type": "string"}),
+        (["NewRun", "properties", "max_parents"], "maximum", 1000),
+    ],
+)
+def test_additions_are_no_breaks(place, key, value):
+    assert changes_after(place, key, value) == []

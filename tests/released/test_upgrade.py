@@ -1,0 +1,58 @@
+"""Each release's databases are restored from their backups, and opened whole."""
+
+import json
+import subprocess
+
+import pytest
+
+from tests.deployments import Server
+from tests.released.freeze import RELEASES, read_packed
+from tests.runs import all_events, assert_one_unbroken_plot
+
+
+def assert_includes(now, then, where):
+    """A later version may add fields, and change none."""
+    if isinstance(then, dict):
+        for key, value in then.items():
+            assert key in now, f"{where}.{key} is gone"
+            assert_includes(now[key], value, f"{where}.{key}")
+    elif isinstance(then, list):
+        assert len(now) == len(then), where
+        for place, pair in enumerate(zip(now, then, strict=True)):
+            assert_includes(*pair, f"{where}[{place}]")
+    else:
+        assert now == (pytest.approx(then) if isinstance(then, float) else then), where
+
+
+def test_a_release_is_frozen():
+    assert RELEASES
+
+
+@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+def test_a_frozen_database_opens_whole(request, tmp_path, release, database):
+    backing = request.getfixturevalue("backing") if database == "postgresql" else None
+    server = Server(tmp_path, backing, workers=0)
+    if backing:
+        restoring = [backing.programs / "psql", "-q", "-vON_ERROR_STOP=1", server.database_url]
+        subprocess.run(restoring, input=read_packed(release / "postgresql.sql.gz"), check=True)
+    else:
+        server.data_dir.mkdir()
+        (server.data_dir / "antecede.db").write_bytes(read_packed(release / "sqlite.db.gz"))
+    frozen = json.loads(read_packed(release / f"{database}.json.gz"))
+
+    with server:
+        for path, then in frozen["answers"].items():
+            assert_includes(server.client.get(f"/api/{path}").json(), then, path)
+        server.add_worker()
+        runs = frozen["answers"]["runs"]["items"]
+        finished = [run["id"] for run in runs if run["status"] == "finished"]
+        assert len(finished) >= 3
+        for run_id in finished:
+            assert_one_unbroken_plot(all_events(server, run_id))
+            for view in ("export?format=bif", "report"):
+                assert server.client.get(f"/api/runs/{run_id}/{view}").status_code == 200
+        for dataset in frozen["answers"]["datasets"]["items"]:
+            url = f"/api/datasets/{dataset['id']}/preparations"
+            assert server.client.post(url, json={"held_out": 0.1}).status_code == 201
+        assert server.wait_for_run(frozen["queued"])["status"] == "finished"
