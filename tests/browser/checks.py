@@ -1,6 +1,8 @@
 """Ways to see what a page shows: its accessibility, and what is drawn on its canvases."""
 
+import re
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -67,3 +69,18 @@ def as_shown(score):
 
 def as_number(text):
     return float(text.replace("−", "-").replace(",", ""))
+
+
+def run_shown(page, server):
+    """The run whose page is opening, once the page says that it has ended."""
+    expect(page.get_by_role("status", name="Status")).to_have_text(re.compile("Finished|Stopped"))
+    return server.get_run(urlsplit(page.url).path.split("/")[2])
+
+
+def read_plot(page, ending_at=None):
+    """How many points the convergence plot has, and its first and last score."""
+    plot = page.get_by_role("img", name="Convergence plot")
+    if ending_at is not None:
+        expect(plot).to_have_accessible_name(re.compile(f"to {as_shown(ending_at)}$"))
+    words = re.search(r"of (\S+) points?, from (\S+) to (\S+)", plot.get_attribute("aria-label"))
+    return tuple(map(as_number, words.groups()))

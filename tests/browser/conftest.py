@@ -1,31 +1,26 @@
 """A real Chromium on the real server. A test fails if the page logs any error."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from antecede.api.pages import PAGES
 from tests.browser.checks import serious_violations
+from tests.browser.chromium import CHROMIUM, launch
 from tests.shared import missing
 
 PATIENCE_MS = 90_000
-FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
 def browser():
-    found = [shutil.which(name) for name in ("chromium", "chromium-browser", "google-chrome")]
-    if not any(found):
+    if CHROMIUM is None:
         missing("Chromium")
     if not (PAGES / "index.html").exists():
         missing("A build of the pages")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=next(filter(None, found)), args=FLAGS)
-        yield browser
-        browser.close()
+    with launch() as launched:
+        yield launched
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ export const FONT_SIZE = 12;
 /** Above this many nodes arcs are straight and updates are rarer. */
 export const LARGE_GRAPH = 150;
 
-const BENDS = [0, 24, -24, 48, -48, 80, -80, 120, -120, 170, -170];
+const BENDS = [0, 24, -24, 48, -48, 80, -80, 120, -120];
 
 export function contains(box: Box, { x, y }: Point, margin: number): boolean {
   return (
@@ -52,14 +52,20 @@ export function border(box: Box, towards: Point): Point {
 export function bendAround(from: Box, to: Box, boxes: readonly Box[]): number {
   if (boxes.length > LARGE_GRAPH) return 0;
   const others = boxes.filter((box) => box !== from && box !== to);
-  const steps = Math.ceil(Math.hypot(to.x - from.x, to.y - from.y) / 10);
+  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  const steps = Math.ceil(length / 10);
+  const frame = bounds(boxes);
+  const outside = ({ x, y }: Point): boolean =>
+    Math.max(frame.x - x, x - frame.x - frame.width, frame.y - y, y - frame.y - frame.height) >
+    PANE_MARGIN / 2;
   let best = { bend: 0, hits: Infinity };
-  for (const bend of BENDS) {
+  for (const bend of BENDS.filter((each) => Math.abs(each) < 0.75 * length)) {
     const control = controlPoint(from, to, bend);
     const [start, end] = [border(from, control), border(to, control)];
     const path = Array.from({ length: steps }, (_, step) =>
       alongCurve(start, control, end, step / steps),
     );
+    if (path.some(outside)) continue;
     const hits = others.filter((box) => path.some((point) => contains(box, point, 4))).length;
     if (hits < best.hits) best = { bend, hits };
     if (hits === 0) break;
@@ -85,7 +91,7 @@ export interface Viewport {
 }
 
 export const PANE_MARGIN = 16;
-export const LARGEST_FIT = 1.3;
+export const LARGEST_FIT = 1.2;
 
 export function fitViewport(boxes: readonly Box[], pane: Size): Viewport {
   const { x, y, width, height } = bounds(boxes);

@@ -4,6 +4,7 @@ import type { GraphArc } from "./arcs";
 import { bendAround, contains, fitViewport, NODE_HEIGHT, type Box } from "./geometry";
 import { quickLayers } from "./layers";
 import { pack } from "./pack";
+import { untangle } from "./untangle";
 
 const PANE = { width: 760, height: 560 };
 
@@ -21,7 +22,7 @@ function scattered(count: number): { widths: Map<string, number>; arcs: GraphArc
 
 test.each([1, 2, 37, 700])("%i nodes: parents are above children and none overlap", (count) => {
   const request = scattered(count);
-  const boxes = pack(quickLayers(request), PANE);
+  const boxes = untangle(pack(quickLayers(request), PANE), request.arcs);
   const y = (name: string): number => Number(boxes.get(name)?.y);
   expect(boxes.size).toBe(count);
   expect(request.arcs.filter(({ from, to }) => !(y(from) < y(to)))).toEqual([]);
@@ -29,6 +30,19 @@ test.each([1, 2, 37, 700])("%i nodes: parents are above children and none overla
   const overlap = (a: Box, b: Box): boolean =>
     a !== b && Math.abs(a.x - b.x) < (a.width + b.width) / 2 && Math.abs(a.y - b.y) < NODE_HEIGHT;
   expect(all.filter((a) => all.some((b) => overlap(a, b)))).toEqual([]);
+});
+
+test("crossed arcs are untangled", () => {
+  const corners = { a: [0, 0], b: [200, 0], c: [0, 60], d: [200, 60] } as const;
+  const boxes = new Map(
+    Object.entries(corners).map(([name, [x, y]]) => [name, { x, y, width: 40 }]),
+  );
+  const arcs = [
+    { from: "a", to: "d" },
+    { from: "b", to: "c" },
+  ];
+  const x = (name: string): number => Number(untangle(boxes, arcs).get(name)?.x);
+  expect(x("a") < x("b")).toBe(x("d") < x("c"));
 });
 
 test("a long layer folds, so that its labels stay at full size", () => {
@@ -55,6 +69,6 @@ test("an arc bends only where a node is in its way", () => {
   ];
   const boxes = [top, middle, bottom];
   expect(bendAround(top, middle, boxes)).toBe(0);
-  const apex = { x: bendAround(top, bottom, boxes) / 2, y: 60 };
+  const apex = { x: bendAround(top, bottom, [...boxes, { x: 200, y: 0, width: 60 }]) / 2, y: 60 };
   expect(contains(middle, apex, 0)).toBe(false);
 });

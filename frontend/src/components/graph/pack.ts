@@ -3,6 +3,7 @@ import type { Layers, Seat } from "./layers";
 
 const GAP = 14;
 const LAYER_STEP = 48;
+const TIGHT_LAYER_STEP = 36;
 const FOLD_STEP = 30;
 const WIDEST_STEP = 90;
 const WIDTH_PER_NODE = 170;
@@ -17,12 +18,17 @@ export function pack(layers: Layers, pane: Size): Map<string, Box> {
     height: Math.max(pane.height - 2 * PANE_MARGIN, 100),
   };
   let zoom = LARGEST_FIT;
-  while (heightOf(layers, room.width / zoom) > room.height / zoom) zoom *= 0.97;
+  // Layers move closer together before labels shrink below their full size.
+  const step = (): number => (zoom > 0.97 ? LAYER_STEP : TIGHT_LAYER_STEP);
+  while (heightOf(layers, room.width / zoom, step()) > room.height / zoom) zoom *= 0.97;
   const longest = Math.max(
     ...layers.map((layer) => Math.max(lengthOf(layer), WIDTH_PER_NODE * layer.length)),
   );
   const width = Math.min(room.width / zoom, longest);
-  const stretch = Math.min(room.height / zoom / heightOf(layers, width), WIDEST_STEP / LAYER_STEP);
+  const stretch = Math.min(
+    room.height / zoom / heightOf(layers, width, step()),
+    WIDEST_STEP / step(),
+  );
 
   const boxes = new Map<string, Box>();
   let y = 0;
@@ -31,7 +37,7 @@ export function pack(layers: Layers, pane: Size): Map<string, Box> {
       for (const { name, ...seat } of settle(row, width)) boxes.set(name, { ...seat, y });
       y += FOLD_STEP * stretch;
     }
-    y += (LAYER_STEP - FOLD_STEP) * stretch;
+    y += (step() - FOLD_STEP) * stretch;
   }
   return boxes;
 }
@@ -40,9 +46,9 @@ function lengthOf(row: Seat[]): number {
   return row.reduce((sum, seat) => sum + seat.width + GAP, -GAP);
 }
 
-function heightOf(layers: Layers, width: number): number {
+function heightOf(layers: Layers, width: number, step: number): number {
   const folds = layers.reduce((sum, layer) => sum + fold(layer, width).length - 1, 0);
-  return NODE_HEIGHT + Math.max(layers.length - 1, 0) * LAYER_STEP + folds * FOLD_STEP;
+  return NODE_HEIGHT + Math.max(layers.length - 1, 0) * step + folds * FOLD_STEP;
 }
 
 function fold(layer: Seat[], width: number): Seat[][] {

@@ -49,8 +49,7 @@ export function TableDrop({ onNetwork }: { onNetwork: (file: File) => void }): R
             </ThemeIcon>
             <Text fw={600}>Drop a table here, or click to choose one</Text>
             <Text size="sm" c="dimmed">
-              CSV, TSV or Excel, with a row per case and a column per variable. Up to {LARGEST_MB}{" "}
-              MB.
+              CSV, TSV or Excel, with a column per variable. Up to {LARGEST_MB} MB.
             </Text>
           </Stack>
         )}

@@ -10,9 +10,9 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 
 import { api, unwrap, type Schemas } from "../../api/client";
+import type { Dataset } from "../../api/datasets";
 import { upload } from "../../api/upload";
-
-type Dataset = Schemas["DatasetDetail"];
+import { useImportProgress } from "../dataset/useImportProgress";
 
 export interface SampleSize {
   rows: number;
@@ -77,17 +77,10 @@ export interface TableUpload {
 
 export function useTableUpload(): TableUpload {
   const [sent, setSent] = useState(0);
-  const [importId] = useState(() => Math.random().toString(36).slice(2));
-  const mutation = useNewDataset((file: File) => {
+  const mutation = useNewDataset((file: File): Promise<Dataset> => {
     setSent(0);
     return upload(`/api/datasets?import_id=${importId}`, { file }, setSent);
   });
-  const progress = useQuery({
-    queryKey: ["imports", importId, mutation.submittedAt],
-    queryFn: () =>
-      unwrap(api.GET("/api/imports/{import_id}", { params: { path: { import_id: importId } } })),
-    enabled: mutation.isPending && sent === 1,
-    refetchInterval: 300,
-  });
-  return { mutation, sent, read: progress.data?.share ?? null };
+  const { importId, share } = useImportProgress(mutation.isPending && sent === 1);
+  return { mutation, sent, read: share };
 }

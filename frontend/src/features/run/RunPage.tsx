@@ -58,7 +58,10 @@ function RunView({ run }: { run: Run }): ReactElement {
   );
 
   // A reference is the best guess at where a running search's arcs will end up.
-  const guide = live && reference ? reference.arcs : bestArcs;
+  const guide = useMemo(() => {
+    if (!reference) return bestArcs;
+    return live ? reference.arcs : overlay({ variables, arcs: bestArcs }, reference);
+  }, [variables, bestArcs, reference, live]);
   const stage = !live ? "ended" : guide.length > 0 || snapshots.length > 3 ? "running" : null;
   const view = useGraphView(variables, guide, stage);
   const tabProps = { run, selected, onSelect: setSelected, onDraw: setDrawing };

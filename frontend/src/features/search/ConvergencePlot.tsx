@@ -1,4 +1,13 @@
-import { Center, Group, NativeSelect, Paper, SegmentedControl, Text, Title } from "@mantine/core";
+import {
+  Center,
+  Group,
+  NativeSelect,
+  Paper,
+  SegmentedControl,
+  Switch,
+  Text,
+  Title,
+} from "@mantine/core";
 import { useMemo, type ReactElement } from "react";
 
 import type { Snapshot } from "../../api/runs";
@@ -25,42 +34,44 @@ export function ConvergencePlot(props: ConvergencePlotProps): ReactElement {
   const palette = usePalette();
   const [axis, setAxis] = useUrlChoice("axis", X_AXIS_NAMES);
   const [scale, setScale] = useUrlChoice("scale", ["score", "gap"]);
+  const [spacing, setSpacing] = useUrlChoice("spacing", ["log", "linear"]);
   const option = useMemo(
     () =>
-      convergenceOption({ snapshots, axis, gap: scale === "gap", referenceScore, cursor }, palette),
-    [snapshots, axis, scale, referenceScore, cursor, palette],
+      convergenceOption(
+        {
+          snapshots,
+          axis,
+          stretched: spacing === "log",
+          gap: scale === "gap",
+          referenceScore,
+          cursor,
+        },
+        palette,
+      ),
+    [snapshots, axis, spacing, scale, referenceScore, cursor, palette],
   );
   const points = plotted(snapshots);
   const [first, last] = [points[0], points.at(-1)];
   return (
     <Paper component="section" aria-label="Convergence" withBorder p="sm" pt="xs">
-      <Group justify="space-between" gap="xs" mb="xs">
+      <Group justify="space-between" gap="xs" mb={6}>
         <Title order={2} fz="sm">
           Convergence
         </Title>
-        <Group gap="xs">
-          <SegmentedControl
-            size="xs"
-            aria-label="Vertical axis"
-            value={scale}
-            onChange={setScale}
-            data={[
-              { value: "score", label: "Score" },
-              { value: "gap", label: "Gap to best" },
-            ]}
-          />
-          <NativeSelect
-            size="xs"
-            aria-label="Horizontal axis"
-            value={axis}
-            onChange={(event) => setAxis(event.currentTarget.value)}
-            data={X_AXIS_NAMES.map((value) => ({ value, label: X_AXES[value] }))}
-          />
-        </Group>
+        <SegmentedControl
+          size="xs"
+          aria-label="Vertical axis"
+          value={scale}
+          onChange={setScale}
+          data={[
+            { value: "score", label: "Score" },
+            { value: "gap", label: "Gap to best" },
+          ]}
+        />
       </Group>
       {first && last ? (
         <Chart
-          key={axis}
+          key={axis + spacing}
           option={option}
           label={`Convergence plot of ${plural(points.length, "point")}, from ${formatScore(first.score)} to ${formatScore(last.score)}`}
           fileName="convergence"
@@ -74,6 +85,21 @@ export function ConvergencePlot(props: ConvergencePlotProps): ReactElement {
           </Text>
         </Center>
       )}
+      <Group justify="center" gap="sm" mt={2}>
+        <NativeSelect
+          size="xs"
+          aria-label="Horizontal axis"
+          value={axis}
+          onChange={(event) => setAxis(event.currentTarget.value)}
+          data={X_AXIS_NAMES.map((value) => ({ value, label: X_AXES[value] }))}
+        />
+        <Switch
+          size="xs"
+          label="Log scale"
+          checked={spacing === "log"}
+          onChange={(event) => setSpacing(event.currentTarget.checked ? "log" : "linear")}
+        />
+      </Group>
     </Paper>
   );
 }

@@ -11,16 +11,17 @@ export type XAxis = keyof typeof X_AXES;
 
 export const X_AXIS_NAMES = Object.keys(X_AXES) as [XAxis, ...XAxis[]];
 
-export function xAxisOption(axis: XAxis): object {
+export function xAxisOption(axis: XAxis, logarithmic = false): object {
   return {
-    type: "value",
+    type: logarithmic ? "log" : "value",
     name: X_AXES[axis],
+    min: logarithmic ? "dataMin" : 0,
     nameLocation: "middle",
     nameGap: 22,
     max: "dataMax",
     splitNumber: 4,
     splitLine: { show: false },
     axisLine: { onZero: false },
-    axisLabel: { formatter: formatCompact, showMaxLabel: false },
+    axisLabel: { formatter: formatCompact, showMinLabel: !logarithmic, showMaxLabel: false },
   };
 }

@@ -21,6 +21,8 @@ const COLOURS: Record<CurveName, number> = {
 export interface Convergence {
   snapshots: readonly Snapshot[];
   axis: XAxis;
+  /** A logarithmic x axis: most of a search's gains come in its first few per cent. */
+  stretched: boolean;
   /** Draw the distance to the best score, on a logarithmic axis. */
   gap: boolean;
   referenceScore: number | null;
@@ -30,7 +32,10 @@ export interface Convergence {
 
 export function convergenceOption(convergence: Convergence, palette: Palette): ChartOption {
   const { axis, gap, referenceScore } = convergence;
-  const snapshots = plotted(convergence.snapshots);
+  const all = plotted(convergence.snapshots);
+  const positive = all.filter((each) => each[axis] > 0);
+  const stretched = convergence.stretched && positive[0]?.[axis] !== positive.at(-1)?.[axis];
+  const snapshots = stretched ? positive : all;
   const lines = curves(snapshots);
   const best = Math.max(snapshots.at(-1)?.score ?? -Infinity, referenceScore ?? -Infinity);
   const height = (score: number): number => (gap ? gapTo(best, score) : score);
@@ -77,7 +82,10 @@ export function convergenceOption(convergence: Convergence, palette: Palette): C
       symbol: "none",
       silent: true,
       lineStyle: { type: "dashed", width: 1.5 },
-      data: [[0, height(referenceScore)], ...points(snapshots.map(() => height(referenceScore)))],
+      data: [
+        ...(stretched ? [] : [[0, height(referenceScore)]]),
+        ...points(snapshots.map(() => height(referenceScore))),
+      ],
     });
   }
   series.push({ type: "line", data: [], markLine: marks(convergence, palette) });
@@ -86,16 +94,17 @@ export function convergenceOption(convergence: Convergence, palette: Palette): C
     grid: {
       left: 4,
       right: 12,
-      top: 30,
+      top: lines.length > 2 ? 42 : 28,
       bottom: 22,
       outerBoundsMode: "same",
       outerBoundsContain: "axisLabel",
     },
     legend: {
-      type: "scroll",
       top: 0,
       left: 0,
-      right: 52,
+      right: 28,
+      padding: 2,
+      itemGap: 6,
       itemStyle: { opacity: 0 },
       formatter: (name) => (name.startsWith("Mean") ? `${name} ± SD` : name),
     },
@@ -110,7 +119,7 @@ export function convergenceOption(convergence: Convergence, palette: Palette): C
         );
       },
     },
-    xAxis: xAxisOption(axis),
+    xAxis: xAxisOption(axis, stretched),
     yAxis: gap
       ? {
           type: "log",
@@ -156,11 +165,12 @@ function marks(
     lineStyle: { color: palette.muted, type: "dotted" as const },
     label: { show: all.length <= MOST_LABELLED_TURNS, formatter: label },
   }));
-  const replay = cursor && {
-    xAxis: cursor[axis],
-    lineStyle: { color: palette.text, type: "solid" as const },
-    label: { show: false },
-  };
+  const replay = cursor &&
+    cursor.phase !== "start" && {
+      xAxis: cursor[axis],
+      lineStyle: { color: palette.text, type: "solid" as const },
+      label: { show: false },
+    };
   return {
     silent: true,
     symbol: "none",

@@ -13,16 +13,16 @@ function snapshot(phase: Snapshot["phase"], score: number, more: Partial<Snapsho
 const chainSearch = [
   snapshot("start", -900),
   snapshot("chain", -700, { fitness: -700, mean: -750, spread: 20 }),
+  snapshot("chain", -650, { fitness: -650, mean: -700, spread: 10 }),
   snapshot("k2", -500, { fitness: -500, mean: -520, spread: 5 }),
   snapshot("chain", -500, { fitness: -720, mean: -760, spread: 9, found_in: "k2", restart: 1 }),
 ];
 
 test("chain scores and network scores never share a line", () => {
   expect(curves(plotted(chainSearch))).toEqual([
-    { name: "Best network", values: [null, -500, -500] },
-    { name: "Mean", values: [null, -520, null], spreads: [null, 5, null] },
-    { name: "Best chain", values: [-700, null, -720] },
-    { name: "Mean chain", values: [-750, null, -760], spreads: [20, null, 9] },
+    { name: "Best network", values: [null, null, -500, -500] },
+    { name: "Best chain", values: [-700, -650, null, -720] },
+    { name: "Mean chain", values: [-750, -700, null, -760], spreads: [20, 10, null, 9] },
   ]);
 });
 

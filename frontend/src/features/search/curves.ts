@@ -35,7 +35,11 @@ export function curves(snapshots: readonly Snapshot[]): Curve[] {
       values: snapshots.map((each) => (wandering(each) ? (each.fitness ?? null) : null)),
     },
   ];
-  return all.filter(({ values }) => values.some((value) => value !== null));
+  // A lone best is drawn as a dot, but a mean of a point or two would only hide behind it.
+  const least = (name: CurveName): number => (name.startsWith("Best") ? 1 : 3);
+  return all.filter(
+    ({ name, values }) => values.filter((each) => each !== null).length >= least(name),
+  );
 }
 
 /** A logarithmic axis has no zero, so gaps end here. */

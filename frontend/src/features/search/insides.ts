@@ -31,6 +31,9 @@ export function heatMapOption(
 ): ChartOption {
   const names = order.map((variable) => variables[variable] ?? "");
   const ants = heatMap.kind === "pheromone";
+  const cells = heatCells(heatMap, order).filter(([column, row]) => !ants || column !== row);
+  // Pheromone levels differ by little, so the colours span just the levels that occur.
+  const levels = ants ? cells.map(([, , level = 0]) => level) : [0, 100];
   const labels = { fontSize: 9, interval: 0, hideOverlap: false, formatter: nodeLabel };
   const positions = {
     name: "Position in the ordering",
@@ -66,8 +69,8 @@ export function heatMapOption(
       axisLabel: labels,
     },
     visualMap: {
-      min: 0,
-      max: 100,
+      min: Math.min(...levels, 100),
+      max: Math.max(...levels, 0) + 1e-6,
       orient: "horizontal",
       top: 0,
       left: "center",
@@ -81,11 +84,11 @@ export function heatMapOption(
       formatter(hovered) {
         const [column = 0, row = 0, percent = 0] = ([hovered].flat()[0]?.value ?? []) as number[];
         return ants
-          ? `${names[row]}, then ${names[column]}\nPheromone: ${Math.round(percent)}% of the scale`
+          ? `${names[row]}, then ${names[column]}\nPheromone: ${Math.round(percent)}% of the level that the best tour tends to`
           : `${names[row]} at position ${column + 1}\n${Math.round(percent)}% of the population`;
       },
     },
-    series: { type: "heatmap", progressive: 0, data: heatCells(heatMap, order) },
+    series: { type: "heatmap", progressive: 0, data: cells },
   };
 }
 
@@ -95,7 +98,7 @@ export function temperatureOption(
   palette: Palette,
 ): ChartOption {
   const point = ({ evaluations, temperature }: Snapshot): (number | null)[] => [
-    evaluations,
+    evaluations || null,
     temperature || null,
   ];
   return {
@@ -107,7 +110,7 @@ export function temperatureOption(
       outerBoundsMode: "same",
       outerBoundsContain: "axisLabel",
     },
-    xAxis: xAxisOption("evaluations"),
+    xAxis: xAxisOption("evaluations", true),
     yAxis: { type: "log", axisLabel: { formatter: formatCompact } },
     series: [
       {

@@ -50,7 +50,7 @@ function Workbench({ run }: { run: Run }): ReactElement {
     () => (reference && now ? overlay({ variables, arcs }, reference) : arcs),
     [variables, arcs, reference, now],
   );
-  const view = useGraphView(variables, arcs, now ? "first" : null);
+  const view = useGraphView(variables, compared, now ? "first" : null);
   const settled = now && before.data && !explanation.isPlaceholderData && !before.isPlaceholderData;
 
   function change(next: [Ordering, ...Ordering[]]): void {

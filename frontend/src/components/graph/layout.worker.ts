@@ -1,7 +1,9 @@
 import { Graph, layout } from "@dagrejs/dagre";
 
+import { arrange, type LayoutRequest } from "./arrange";
 import { NODE_HEIGHT } from "./geometry";
 import { inRows, type LayerRequest, type Layers } from "./layers";
+import { untangle } from "./untangle";
 
 function dagreLayers({ widths, arcs }: LayerRequest): Layers {
   // Numbers stand in for names, since dagre keeps its nodes in a plain object.
@@ -21,4 +23,5 @@ function dagreLayers({ widths, arcs }: LayerRequest): Layers {
   return inRows(nodes, (node) => node.y);
 }
 
-self.onmessage = ({ data }: MessageEvent<LayerRequest>) => self.postMessage(dagreLayers(data));
+self.onmessage = ({ data }: MessageEvent<LayoutRequest>) =>
+  self.postMessage(untangle(arrange(data, dagreLayers), data.arcs));
