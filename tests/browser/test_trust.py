@@ -19,7 +19,7 @@ def run(server):
 
 def state(page, variable, name):
     card = page.get_by_role("group", name=variable, exact=True)
-    return card.get_by_role("button", name=re.compile(f"^{name}:"))
+    return card.get_by_role("button", name=re.compile(f"^{name} "))
 
 
 def saved(page, opener, item):
@@ -39,14 +39,14 @@ def test_evidence_moves_the_bars_and_survives_a_reload(
     page.goto(f"/runs/{run}?tab=query")
     expect(state(page, "lung", "yes")).to_contain_text(lung_given())
     state(page, "xray", "yes").click()
-    expected = f"yes: {lung_given(xray='yes')}, prior {lung_given()}"
-    expect(state(page, "lung", "yes")).to_have_accessible_name(expected)
+    expect(state(page, "lung", "yes")).to_contain_text(lung_given(xray="yes"))
     page.reload()
-    expect(state(page, "lung", "yes")).to_have_accessible_name(expected)
+    expect(state(page, "lung", "yes")).to_contain_text(lung_given(xray="yes"))
+    expect(state(page, "lung", "yes")).to_have_accessible_description(f"Prior: {lung_given()}")
     check_accessibility(page)
 
     state(page, "either", "no").click()
-    expect(state(page, "lung", "yes")).to_have_accessible_name(re.compile("^yes: 0%"))
+    expect(state(page, "lung", "yes")).to_have_accessible_name("yes 0%")
     state(page, "lung", "yes").click()
     expect(page.get_by_role("alert")).to_contain_text("This evidence is impossible")
     page.get_by_role("button", name="Take back either").click()
@@ -62,12 +62,12 @@ def test_a_variable_shows_its_table_and_marks_rows_without_data(page, server, ch
     server.wait_for_run(run)
     page.goto(f"/runs/{run}?tab=variables")
     page.get_by_placeholder("Choose a variable").click()
-    page.get_by_role("option", name="c").click()
+    page.get_by_role("option", name="c", exact=True).click()
     table = page.get_by_role("region", name="Probability table")
     expect(table.get_by_role("row", name="75.0%")).to_have_text("0125.0%1075.0%3040")
     expect(table.get_by_role("row", name="no data")).to_have_text("1150.0%50.0%no data")
     check_accessibility(page)
-    page.get_by_text("Hide rows without data").click()
+    page.get_by_role("switch", name="Hide rows without data").click()
     expect(table.get_by_role("row", name="no data")).to_have_count(0)
     page.get_by_role("table", name="Parents").get_by_role("button", name="a").click()
     expect(page.get_by_placeholder("Choose a variable")).to_have_value("a")

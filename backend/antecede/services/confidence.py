@@ -4,7 +4,7 @@ import numpy as np
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from antecede.core.graphs import Edge, average, compare, count_edges
+from antecede.core.graphs import Edge, average, count_edges
 from antecede.core.network import Arc
 from antecede.core.result import Comparison, Result
 from antecede.core.search import Settings
@@ -111,15 +111,11 @@ def averaged_network(session: Session, run: Run, threshold: float) -> AveragedNe
     settings = Settings.model_validate(run.settings)
     with borrow_scorer(searched_table(session, run), settings.metric, settings.ess) as scorer:
         score = scorer.score(averaged.arcs)
-    comparison = None
-    if reference := reference_of(session, run):
-        shared = set(reference.variables)
-        counts = compare([arc for arc in averaged.arcs if shared.issuperset(arc)], reference.arcs)
-        comparison = Comparison(**counts.counts(), reference_score=reference.score)
+    reference = reference_of(session, run)
     return AveragedNetwork(
         threshold=threshold,
         arcs=averaged.arcs,
         dropped=averaged.dropped,
         score=score,
-        comparison=comparison,
+        comparison=reference.compare(averaged.arcs) if reference else None,
     )

@@ -12,8 +12,11 @@ export function ConfidenceTab(props: RunTabProps): ReactElement {
   const { run } = props;
   const bootstrap = useBootstrap(run.id);
   const [anew, setAnew] = useState(false);
-  const start = (resamples: number): void =>
-    bootstrap.mutate(resamples, { onSuccess: () => setAnew(false) });
+  const start = (resamples: number, earlier: Confidence | null): void =>
+    bootstrap.mutate(
+      { resamples, seed: earlier && earlier.seed + 1 },
+      { onSuccess: () => setAnew(false) },
+    );
 
   return (
     <Loaded query={useConfidence(run.id)}>
@@ -30,7 +33,7 @@ export function ConfidenceTab(props: RunTabProps): ReactElement {
             <StartForm
               searching={isLive(run)}
               busy={bootstrap.isPending}
-              onStart={start}
+              onStart={(resamples) => start(resamples, confidence)}
               onCancel={confidence ? () => setAnew(false) : undefined}
             />
           )}
@@ -57,7 +60,7 @@ function StartForm({ searching, busy, onStart, onCancel }: StartFormProps): Reac
     <Stack gap="sm">
       <Text size="sm">
         {onCancel
-          ? "A new bootstrap replaces the one below."
+          ? "A bootstrap with new resamples replaces the one below."
           : "Which arcs would another sample give too? A bootstrap repeats the search on rows drawn at random from yours, and counts how often each edge comes back."}
       </Text>
       <Group align="flex-end" gap="xs">

@@ -15,8 +15,8 @@ import { parseThreshold } from "./strengths";
 export type Confidence = Schemas["Confidence"];
 export type AveragedNetwork = Schemas["AveragedNetwork"];
 
-/** Start with so many resamples, or stop or continue those that are there. */
-type Command = number | "stop" | "continue";
+/** Start a bootstrap, or stop or continue the one that is there. */
+type Command = Schemas["NewBootstrap"] | "stop" | "continue";
 
 export function useConfidence(runId: string): UseQueryResult<Confidence | null> {
   return useQuery({
@@ -34,8 +34,8 @@ export function useBootstrap(runId: string): UseMutationResult<Confidence, Error
   return useMutation({
     mutationFn: (command) =>
       unwrap(
-        typeof command === "number"
-          ? api.POST("/api/runs/{run_id}/confidence", { params, body: { resamples: command } })
+        typeof command === "object"
+          ? api.POST("/api/runs/{run_id}/confidence", { params, body: command })
           : api.POST(`/api/runs/{run_id}/confidence/${command}`, { params }),
       ),
     async onSuccess(confidence) {

@@ -30,14 +30,12 @@ export function Marginal(props: MarginalProps): ReactElement {
       {states.map((state) => {
         const [before, now] = [prior[state] ?? 0, posterior?.[state]];
         const shown = now === undefined ? "–" : formatPercent(now);
-        const words = `${state}: ${shown}, prior ${formatPercent(before)}`;
         return (
           <UnstyledButton
             key={state}
             className={classes.state}
             aria-pressed={state === observed}
-            aria-label={words}
-            title={words}
+            title={`Prior: ${formatPercent(before)}`}
             onClick={() => onToggle(state)}
           >
             <span className={classes.label}>{state}</span>
