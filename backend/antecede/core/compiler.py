@@ -31,6 +31,11 @@ def _cache_folder() -> Path:
 CACHE_FOLDER = _cache_folder()
 
 
+def _widen(kind: object) -> object:
+    fits = isinstance(kind, numba.types.Integer) and kind != numba.uint64
+    return numba.int64 if fits else kind
+
+
 def _compile(function: Function, **inlining: bool | str) -> Function:
     # Without Numba's runtime a kernel cannot allocate, and pays for no reference counting.
     jit = numba.njit(
@@ -50,8 +55,7 @@ def _compile(function: Function, **inlining: bool | str) -> Function:
     # Left alone, Numba compiles a kernel again for each width and each literal of an integer.
     resolve = dispatcher.get_call_template
     dispatcher.get_call_template = lambda kinds, keywords: resolve(
-        tuple(numba.int64 if isinstance(kind, numba.types.Integer) else kind for kind in kinds),
-        keywords,
+        tuple(map(_widen, kinds)), keywords
     )
     return cast(Function, dispatcher)
 

@@ -1,6 +1,5 @@
 """The moves that improve a family, counted once and kept in the cache best first."""
 
-
 from antecede.core.compiler import Record, inlined, kernel, slicing
 from antecede.core.scoring.cache import (
     NONE,

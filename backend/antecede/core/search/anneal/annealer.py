@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from antecede.core.compiler import kernel, record
 from antecede.core.scoring.cache import scored_family
 from antecede.core.search.anneal.cooling import PROGRESS, Cooling, cool
+from antecede.core.search.anneal.graft import Candidate, graft
 from antecede.core.search.anneal.walk import make_walk
 from antecede.core.search.orderings import Ordering
 from antecede.core.search.problem import TIE, Problem
@@ -41,14 +42,18 @@ class Annealer:
         self.run = run
         self._families = np.zeros(2 * run.size, np.int64)  # one array, for the cache to renumber
         current, self.kept = self._families.reshape(2, -1)
-        members = np.array([parent for row in parents for parent in sorted(row)], np.int64)
-        run.call(_look_up, members, np.array([len(row) for row in parents]), self.kept)
-        self.walk = make_walk(current, np.arange(run.size) if ordering is None else ordering.copy())
+        self._keep(parents)
+        first = np.arange(run.size) if ordering is None else ordering.copy()
+        self.walk = make_walk(current, first, run.constraints.max_parents)
         self.progress = record(PROGRESS, best=-np.inf, keep_ordering=ordering is not None)
 
     @property
     def best(self) -> float:
         return float(self.progress.best)
+
+    def parents(self) -> list[list[int]]:
+        """Of the best network."""
+        return self.run.scorer.parents(self.kept)
 
     def cool(self, sliders: NDArray[np.int64], sweeps: int, hot: float, cold: float) -> Slices:
         progress = self.progress
@@ -61,12 +66,28 @@ class Annealer:
             yield self._view
         progress.keep_ordering = False
 
+    def reheat(self, sweeps: int, hot: float, cold: float) -> Slices:
+        """Cool all variables, and keep the better parts of the networks before and after."""
+        before = self._candidate(self.kept)
+        yield from self.cool(np.arange(self.run.size), sweeps, hot, cold)
+        after = self._candidate(self.walk.families)
+        other = before if after.scores.sum() > before.scores.sum() else after
+        self._keep(graft(self._candidate(self.kept), other))
+
     def descend(self) -> Slices:
         """Sweep with no losses accepted, until a sweep gains nothing."""
         before = None
         while before is None or self.best > before + TIE:
             before = self.best
             yield from self.cool(np.arange(self.run.size), 1, FROZEN, FROZEN)
+
+    def _keep(self, parents: Sequence[Sequence[int]]) -> None:
+        members = np.array([parent for row in parents for parent in sorted(row)], np.int64)
+        self.run.call(_look_up, members, np.array([len(row) for row in parents]), self.kept)
+
+    def _candidate(self, families: NDArray[np.int64]) -> Candidate:
+        scorer = self.run.scorer
+        return Candidate(scorer.parents(families), scorer.cache.families["score"][families])
 
     def _view(self) -> View:
         temperature = float(self.progress.temperature)

@@ -1,11 +1,24 @@
 """When to reheat, how much, and when to stop."""
 
+import math
+
 import numpy as np
 from pydantic import Field
 
 from antecede.core.search.algorithm import Algorithm, OrderingOptions
-from antecede.core.search.anneal.annealer import Annealer
+from antecede.core.search.anneal.annealer import Annealer, Slices
+from antecede.core.search.anneal.effort import Effort
+from antecede.core.search.anneal.regions import draw_region
 from antecede.core.search.run import Run, Steps
+
+_FIRST_SWEEPS = 3.0
+_GROWTH = 1.5
+_COLD = 0.3
+_LEAST_SCALE = 10.0
+_HEAT = (0.02, 0.3)  # the first temperature, as a share of an arc's typical gain
+_REGION_HEAT = (0.01, 0.5)
+_REGION_SIZES = (4, 40)
+_REGION_SWEEPS = (3, 20)
 
 
 class AnnealOptions(OrderingOptions):
@@ -18,13 +31,42 @@ class AnnealOptions(OrderingOptions):
     )
 
 
+def _draw(run: Run, bounds: tuple[float, float]) -> float:
+    """Evenly on a logarithmic scale."""
+    low, high = bounds
+    return float(low * (high / low) ** run.rng.random())
+
+
+def _typical_gain(annealer: Annealer) -> float:
+    """What an arc is worth on this table, which sets the scale of the temperatures."""
+    arcs = sum(map(len, annealer.parents()))
+    gain = annealer.best - float(annealer.run.root_scores.sum())
+    return max(gain / max(arcs, 1), _LEAST_SCALE)
+
+
+def _reheat_region(annealer: Annealer, scale: float) -> Slices:
+    run = annealer.run
+    region = draw_region(annealer.parents(), int(_draw(run, _REGION_SIZES)), run.rng)
+    hot = max(scale * _draw(run, _REGION_HEAT), 1)
+    return annealer.cool(region, int(_draw(run, _REGION_SWEEPS)), hot, _COLD)
+
+
 def anneal(run: Run, options: AnnealOptions) -> Steps:
+    """Reheats the whole network for longer and longer, and in between its regions for as long."""
     run.phase = "anneal"
+    tally = run.tally
     annealer = Annealer(run, run.required, run.start)
-    sweeps = 4
-    while sweeps < 1000 * options.effort:
-        yield from annealer.cool(np.arange(run.size), sweeps, 10 ** run.rng.uniform(1, 2), 0.3)
-        sweeps += sweeps // 2
+    effort = Effort(annealer, options.effort)
+    yield from annealer.cool(np.arange(run.size), 1, 1, 1)
+    scale = _typical_gain(annealer)
+    sweeps = _FIRST_SWEEPS
+    while not effort.spent():
+        began, had = int(tally.evaluations), effort.seconds_left
+        yield from annealer.reheat(math.ceil(sweeps), max(scale * _draw(run, _HEAT), 2), _COLD)
+        until, took = 2 * tally.evaluations - began, had - effort.seconds_left
+        while tally.evaluations < until and not effort.spent():
+            yield from _reheat_region(annealer, scale)
+        sweeps = max(sweeps * min(_GROWTH, 0.75 * effort.seconds_left / took), _FIRST_SWEEPS)
     yield from annealer.descend()
     return "converged"
 

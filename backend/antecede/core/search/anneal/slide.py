@@ -53,7 +53,7 @@ def _pass_unconcerned(walk: Walk, slider: int, place: int, concern: int, step: i
         walk.trial[other] = walk.families[other]
         checks += walk.checks[other]
         place += step
-    walk.asked[0] += checks if step < 0 else 0
+    walk.costs.asked += checks if step < 0 else 0
     return place
 
 
@@ -78,9 +78,9 @@ def slide(problem: Problem, walk: Walk, slider: int, temperature: float) -> bool
     )
     home, size = walk.positions[slider], len(walk.ordering)
     # The climb changes nothing, but brings the family's moves back after the cache was emptied.
-    asked = walk.asked[0]
+    asked = walk.costs.asked
     start = climb(problem, walk, walk.families[slider], home, NONE)
-    walk.asked[0] = asked
+    walk.costs.asked = asked
     best_key, best_place, best_family = -math.inf, home, start
     for step in range(-1, 2, 2):
         family, gain, near, place = start, 0.0, home, home
@@ -90,7 +90,7 @@ def slide(problem: Problem, walk: Walk, slider: int, temperature: float) -> bool
             ahead = place + step
             other = walk.ordering[ahead] if 0 <= ahead < size else NONE
             if step > 0:
-                walk.asked[0] += (place - near) * count_checks(problem, family)
+                walk.costs.asked += (place - near) * count_checks(problem, family)
 
             length = abs(place - near) + 1 - (step > 0 and near == home)
             if length and gain / temperature > best_key - _HOPELESS:
@@ -102,7 +102,7 @@ def slide(problem: Problem, walk: Walk, slider: int, temperature: float) -> bool
                 break
 
             theirs = walk.families[other]
-            walk.asked[0] += walk.checks[other] if step < 0 else count_checks(problem, family)
+            walk.costs.asked += walk.checks[other] if step < 0 else count_checks(problem, family)
             if step < 0 and wishes_for(walk, other, slider):
                 theirs = climb(problem, walk, theirs, ahead, slider)
             elif step > 0 and has_parent(problem, theirs, slider):

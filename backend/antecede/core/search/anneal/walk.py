@@ -5,12 +5,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from antecede.core.compiler import Record, inlined, kernel, slicing
+from antecede.core.compiler import Record, fields, inlined, kernel, record, slicing
 from antecede.core.scoring.cache import NONE, parents_of
 from antecede.core.scoring.metrics import MIN_GAIN
 from antecede.core.scoring.moves import additions, exchanges, follow
 from antecede.core.search.orderings import Ordering
 from antecede.core.search.problem import Problem
+
+_COSTS = fields(
+    asked=np.int64,  # the factor evaluations of the unfinished evaluation
+    new_climbs=np.int64,  # its steps of climbing
+    climbs=np.int64,  # those of all finished ones
+)
 
 
 class Walk(NamedTuple):
@@ -20,21 +26,27 @@ class Walk(NamedTuple):
     positions: NDArray[np.int64]
     families: NDArray[np.int64]
     trial: NDArray[np.int64]  # families that an unfinished evaluation is considering
+    spare: NDArray[np.int64]
     wishes: NDArray[np.int64]  # [child, word]: bits of the variables that would improve its family
     checks: NDArray[np.int64]  # [child]: `count_checks` of its family
-    asked: NDArray[np.int64]  # the factor evaluations of the unfinished evaluation
+    costs: Record
+    met: NDArray[np.bool_]  # which families it has climbed through, by a hash of their score
+    new_families: NDArray[np.int64]  # how many different ones, by their number of parents
 
 
-def make_walk(families: NDArray[np.int64], ordering: Ordering) -> Walk:
+def make_walk(families: NDArray[np.int64], ordering: Ordering, max_parents: int) -> Walk:
     size = len(ordering)
     return Walk(
         ordering,
         np.argsort(ordering),
         families,
         np.zeros(size, np.int64),
+        np.zeros(size, np.int64),
         np.zeros((size, -(-size // 64)), np.int64),
         np.zeros(size, np.int64),
-        np.zeros(1, np.int64),
+        record(_COSTS),
+        np.zeros(1 << min((size * size * 64).bit_length(), 23), np.bool_),
+        np.zeros(max_parents + 1, np.int64),
     )
 
 
@@ -51,6 +63,15 @@ def _first_open(problem: Problem, walk: Walk, moves: Record, child: int, end: in
     return NONE
 
 
+@inlined
+def _note_step(walk: Walk, score: float, size: int) -> None:
+    """Tells what a cold cache would have to count, whatever the real one holds."""
+    slot = int(score * -65537.0) & (len(walk.met) - 1)
+    walk.new_families[size] += not walk.met[slot]
+    walk.met[slot] = True
+    walk.costs.new_climbs += 1
+
+
 @kernel
 def climb(problem: Problem, walk: Walk, family: int, end: int, odd: int) -> int:
     """Add, swap or drop one parent, whichever is best, until nothing improves the family.
@@ -65,11 +86,12 @@ def climb(problem: Problem, walk: Walk, family: int, end: int, odd: int) -> int:
         candidates += -1 if walk.positions[odd] < end else 1
     while True:
         size = cache.families[family].size
+        _note_step(walk, cache.families[family].score, size)
         moves = exchanges(counter, cache, family)
         at = _first_open(problem, walk, moves, child, end, odd)
-        walk.asked[0] += size * (1 + candidates - size)
+        walk.costs.asked += size * (1 + candidates - size)
         if size < rules.max_parents:
-            walk.asked[0] += candidates - size
+            walk.costs.asked += candidates - size
             more = additions(counter, cache, family)
             other = _first_open(problem, walk, more, child, end, odd)
             if other != NONE and (at == NONE or more[other].score > moves[at].score + MIN_GAIN):

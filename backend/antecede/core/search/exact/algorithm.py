@@ -7,6 +7,7 @@ from pydantic import Field
 
 from antecede.core.errors import InputError
 from antecede.core.knowledge import Constraints
+from antecede.core.scoring.costs import counting_seconds
 from antecede.core.search.algorithm import Algorithm, Options
 from antecede.core.search.anneal import AnnealOptions, anneal
 from antecede.core.search.exact.parent_sets import useful_parent_sets
@@ -17,7 +18,7 @@ from antecede.core.table import Table
 _BYTES_PER_SUBSET = 8
 _BYTES_PER_KEPT_SET = 32
 _WORKING_BYTES_PER_SET = 100
-_FIRST_ANSWER = AnnealOptions(effort=0.05)
+_FIRST_ANSWER = AnnealOptions(effort=0.2)
 
 
 class ExactOptions(Options):
@@ -66,10 +67,7 @@ def rough_seconds(table: Table, constraints: Constraints) -> float:
     size = len(table.variables)
     if size > 30:
         return math.inf
-    lanes = sum(map(len, table.states))
-    cells = min((lanes / size) ** constraints.max_parents, table.rows)
-    words = table.rows * min(cells / 32, 0.5)
-    per_extension = 2e-6 + 1e-9 * (words * (4 + lanes / 32) + cells * lanes)
+    per_extension = counting_seconds(table, constraints.max_parents - 1)
     extensions = sum(_count_parent_sets(constraints, constraints.max_parents - 1))
     return float(extensions * per_extension + 2e-9 * size * 2**size)
 

@@ -1,0 +1,11 @@
+"""What counting costs, from a table's shape alone: a choice made on it is the same anywhere."""
+
+from antecede.core.table import Table
+
+
+def counting_seconds(table: Table, parents: int) -> float:
+    """Roughly how long a fast desktop core takes to score all additions to so many parents."""
+    lanes = sum(map(len, table.states))
+    cells = min((lanes / len(table.variables)) ** (parents + 1), table.rows)
+    words = table.rows / 32 * min(cells**0.75, 24)
+    return float(2e-6 + 1e-9 * (words * (4 + lanes / 48) + cells**0.9 * lanes))

@@ -1,0 +1,48 @@
+"""How much work the annealer has done, in a measure that no clock or cache can change."""
+
+import numpy as np
+
+from antecede.core.scoring.costs import counting_seconds
+from antecede.core.search.anneal.annealer import Annealer
+
+_SECONDS_PER_VARIABLE = 0.04
+_MOST_SECONDS = 35
+_ORDINARY_ROWS = 10_000
+_PATIENT_SWEEPS = 5000
+
+_SLIDE_SECONDS = 1e-6
+_SLIDE_SECONDS_PER_VARIABLE = 1.5e-8
+_CLIMB_SECONDS = 1e-7
+_COUNTS_PER_NEW_FAMILY = 1.5  # its own additions, and those of some subsets for its exchanges
+
+
+class Effort:
+    """Work is in nominal seconds: about what a fast desktop core takes from a cold cache."""
+
+    def __init__(self, annealer: Annealer, effort: float) -> None:
+        run = annealer.run
+        self._annealer = annealer
+        table = run.scorer.table
+        longer = max(table.rows / _ORDINARY_ROWS, 1)
+        self._allowed = effort * min(_SECONDS_PER_VARIABLE * run.size * longer, _MOST_SECONDS)
+        self._patience = effort * _PATIENT_SWEEPS * run.size
+        self._slide_seconds = _SLIDE_SECONDS + _SLIDE_SECONDS_PER_VARIABLE * run.size
+        sizes = range(run.constraints.max_parents + 1)
+        self._family_seconds = np.array([counting_seconds(table, size) for size in sizes])
+        self._first = self._improved_at = int(run.tally.evaluations)
+        self._best = annealer.best
+
+    @property
+    def seconds_left(self) -> float:
+        walk = self._annealer.walk
+        slides = self._annealer.run.tally.evaluations - self._first
+        counting = _COUNTS_PER_NEW_FAMILY * (walk.new_families @ self._family_seconds)
+        climbing = walk.costs.climbs * _CLIMB_SECONDS
+        return float(self._allowed - slides * self._slide_seconds - climbing - counting)
+
+    def spent(self) -> bool:
+        """Whether the allowance is used up, or the best network has long stood unbeaten."""
+        evaluations = int(self._annealer.run.tally.evaluations)
+        if self._annealer.best > self._best + 1e-3:
+            self._best, self._improved_at = self._annealer.best, evaluations
+        return self.seconds_left <= 0 or evaluations - self._improved_at >= self._patience
