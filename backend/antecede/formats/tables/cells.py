@@ -1,6 +1,7 @@
 """The rows below the header, with each cell as the number of its text."""
 
 import csv
+import io
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -33,13 +34,16 @@ def read_cells(text: Delimited, layout: Layout, progress: Callable[[float], None
     width = len(layout.header)
     numbering = Numbering()
     blocks: list[Numbers] = []
-    with text.open() as file:
+    source = io.BytesIO(text.data)
+    with io.TextIOWrapper(source, text.encoding) as file:
         reader = _Reader(file, layout, text.is_text_file)
         for cells in reader.batches():
-            blocks.append(_narrowed(numbering.add(cells)).reshape(-1, width).T)
-            progress(file.buffer.tell() / len(text.data))
+            blocks.append(narrowed(numbering.add(cells)).reshape(-1, width).T)
+            progress(source.tell() / len(text.data))
     vocabulary, tidy = numbering.finish()
-    numbers = np.empty((width, sum(block.shape[1] for block in blocks)), np.min_scalar_type(tidy.max()))
+    numbers = np.empty(
+        (width, sum(block.shape[1] for block in blocks)), np.min_scalar_type(tidy.max())
+    )
     end = numbers.shape[1]
     while blocks:
         block = blocks.pop()
@@ -48,7 +52,7 @@ def read_cells(text: Delimited, layout: Layout, progress: Callable[[float], None
     return Cells(vocabulary, numbers, _short_row_notes(reader.short_lines))
 
 
-def _narrowed(numbers: NDArray[np.uint32]) -> Numbers:
+def narrowed(numbers: NDArray[np.integer]) -> Numbers:
     return numbers.astype(np.min_scalar_type(int(numbers.max(initial=0))))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from antecede.core.errors import InputError
-from antecede.formats.tables.cells import Numbers
+from antecede.formats.tables.cells import Numbers, narrowed
 from antecede.formats.tables.preparation import ColumnChoices, DecimalMark, Kind
 from antecede.formats.tables.profile import Note, counted, note, quoted, remedy
 from antecede.formats.tables.vocabulary import EMPTY, Vocabulary
@@ -106,10 +106,10 @@ def usual_decimal_mark(vocabulary: Vocabulary, separator: str) -> DecimalMark:
 def _distinct(numbers: Numbers, known: int) -> tuple[Numbers, NDArray[np.intp], Numbers]:
     if known > 4 * len(numbers):
         texts, places, counts = np.unique(numbers, return_inverse=True, return_counts=True)
-        return texts, counts, places.astype(np.min_scalar_type(len(texts)))
+        return texts, counts, narrowed(places)
     counts = np.bincount(numbers)
     texts = np.flatnonzero(counts).astype(numbers.dtype)
-    places = (np.cumsum(counts > 0) - 1).astype(np.min_scalar_type(len(texts)))
+    places = narrowed(np.maximum(np.cumsum(counts > 0) - 1, 0))
     return texts, counts[texts], places[numbers]
 
 

@@ -46,8 +46,9 @@ class Delimited:
     sheet: str | None = None
     is_text_file: bool = False
 
-    def open(self) -> io.TextIOWrapper:
-        return io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
+    def start(self, characters: int) -> str:
+        with io.TextIOWrapper(io.BytesIO(self.data), self.encoding) as file:
+            return file.read(characters).removeprefix("\ufeff")
 
 
 def open_source(source: Source, name: str, preparation: Preparation) -> Delimited:

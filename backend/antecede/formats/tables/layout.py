@@ -45,7 +45,7 @@ def records(lines: Iterable[str], separator: str, strict: bool = False) -> "Read
 
 
 def find_layout(text: Delimited, name: str) -> Layout:
-    start = text.open().read(TOP_CHARACTERS).removeprefix("\ufeff")
+    start = text.start(TOP_CHARACTERS)
     for kind, opening in OTHER_FORMATS.items():
         if text.is_text_file and opening.match(start):
             raise InputError(f"'{name}' holds {kind}. Save the table as CSV or an Excel workbook.")
@@ -133,7 +133,9 @@ def _header_row(top: Rows) -> int:
 
     def names_columns(row: list[str]) -> bool:
         cells = [(cell, column) for cell, column in zip(row, columns, strict=False) if cell]
-        return all(column[cell] == 1 and not NUMBER.fullmatch(cell) for cell, column in cells)
+        return all(
+            column[cell] == 1 and not NUMBER.fullmatch(cell) for cell, column in cells
+        ) and any(_repeats(column) or any(map(NUMBER.fullmatch, column)) for _, column in cells)
 
     rows = [
         (number, row)
@@ -151,11 +153,18 @@ def _header_row(top: Rows) -> int:
     return 0 if number == rows[0][0] and _is_data(header, columns) else number
 
 
+def _repeats(column: Counter[str]) -> bool:
+    """Whether a few values come again and again, so that one that comes once stands out."""
+    return len(column) * 5 <= column.total()
+
+
 def _is_data(row: list[str], columns: list[Counter[str]]) -> bool:
     """Whether a first row is like the others. Columns may be named 0, 1, 2 or by years."""
     numbers = [cell for cell in row if NUMBER.fullmatch(cell)]
-    cells = zip(row, columns, strict=False)
-    if not all(column[cell] > 1 or NUMBER.fullmatch(cell) for cell, column in cells if cell):
+    new = [(c, column) for c, column in zip(row, columns, strict=False) if c and column[c] == 1]
+    if not all(NUMBER.fullmatch(cell) for cell, _ in new):
+        return False
+    if sum(_repeats(column) for _, column in new) * 2 > len(row):
         return False
     if not numbers:
         return len(set(row)) < len(row)

@@ -48,7 +48,7 @@ def prepare(
     file, layout, cells, notes = _read(source, name, preparation, progress)
     columns = _columns(layout, cells, preparation, progress)
     policy = {column.name: column.choices.gaps or preparation.gaps for column in columns}
-    unnamed = None if layout.header[0] else layout.names[0]
+    unnamed = layout.names[0] if any(layout.header) and not layout.header[0] else None
     left_out = {
         column.name: reason
         for column in columns
@@ -122,10 +122,12 @@ def _file_notes(text: Delimited) -> list[Note]:
     if others := [sheet for sheet in text.sheets if sheet != text.sheet]:
         remedies = [remedy(f"Read '{sheet}'", sheet=sheet) for sheet in others[:3]]
         return [note(f"Read the sheet '{text.sheet}', one of {len(text.sheets)}.", None, *remedies)]
-    if codecs.lookup(text.encoding).name.startswith(("utf", "ascii")):
+    codec = codecs.lookup(text.encoding).name
+    if codec.startswith(("utf", "ascii")):
         return []
     words = f"Read the text as {text.encoding}. If letters look wrong, choose another encoding."
-    return [note(words)]
+    western = remedy("Read as Western European", encoding="cp1252")
+    return [note(words) if codec == "cp1252" else note(words, None, western)]
 
 
 def _columns(

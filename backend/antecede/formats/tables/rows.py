@@ -13,20 +13,20 @@ from antecede.formats.tables.vocabulary import EMPTY
 SUMMARY = re.compile(r"(?i)(?:grand |sub)?(?:totals?|sum|summe|gesamt|mean|average)\b")
 RULE = re.compile(r"[-=:+ ]{3,}")
 FEWEST_ROWS = 12  # With fewer, an odd row may well be a case.
-LAST_ROWS = 10
+UNIT_ROWS, LAST_ROWS = 2, 10
 Places = NDArray[np.intp]
 
 
 def data_rows(cells: Cells, header: list[str]) -> tuple[Places, list[Note]]:
-    kept = cells.numbers.any(axis=0)
+    kept = cells.numbers.max(axis=0) != EMPTY
     filled = np.flatnonzero(kept)
     skipped = []
     if len(filled) and (blank := int(filled[-1] - filled[0]) + 1 - len(filled)):
         skipped.append(counted(blank, "empty row"))
     if len(filled) > FEWEST_ROWS:
-        if _is_units(cells, filled):
-            kept[filled[0]] = False
-            skipped.append(f"the row below the header ({_sample(cells, filled[0])}) as units")
+        for row in _unit_rows(cells, filled):
+            kept[row] = False
+            skipped.append(f"a row below the header ({_sample(cells, row)}) as units or labels")
         if len(repeats := _repeated_headers(cells, header)):
             kept[repeats] = False
             skipped.append(f"{counted(len(repeats), 'repeat')} of the header")
@@ -49,19 +49,20 @@ def _is_rare(cells: Cells, column: int, row: int) -> bool:
     return int(np.count_nonzero(cells.numbers[column] == cells.numbers[column, row])) == 1
 
 
-def _is_units(cells: Cells, rows: Places) -> bool:
-    """Whether the first row has text above every column of numbers, and no value like another."""
-    first = int(rows[0])
-    if all(RULE.fullmatch(text) for text in _texts(cells, first)):
-        return _is_rare(cells, int(np.argmax(cells.numbers[:, first])), first)
+def _unit_rows(cells: Cells, rows: Places) -> Iterator[int]:
+    """First rows that have text above columns of numbers, and no value that another row has."""
     vocabulary = cells.vocabulary
     top = cells.numbers[:, rows[:50]]
     is_number = ~(np.isnan(vocabulary.with_point[top]) & np.isnan(vocabulary.with_comma[top]))
     is_word = ~is_number & (top != EMPTY) & ~vocabulary.is_marker[top]
-    numeric = is_number[:, 1:].any(axis=1) & ~is_word[:, 1:].any(axis=1)
-    if is_number[:, 0].any() or not is_word[numeric, 0].any():
-        return False
-    return all(_is_rare(cells, int(column), first) for column in np.flatnonzero(top[:, 0]))
+    numeric = is_number[:, UNIT_ROWS:].any(axis=1) & ~is_word[:, UNIT_ROWS:].any(axis=1)
+    for place, row in enumerate(map(int, rows[:UNIT_ROWS])):
+        is_rule = all(RULE.fullmatch(text) for text in _texts(cells, row))
+        is_units = is_word[numeric, place].any() and not is_number[:, place].any()
+        filled = map(int, np.flatnonzero(top[:, place]))
+        if not ((is_rule or is_units) and all(_is_rare(cells, column, row) for column in filled)):
+            return
+        yield row
 
 
 def _repeated_headers(cells: Cells, header: list[str]) -> Places:

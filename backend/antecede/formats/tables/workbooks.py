@@ -14,6 +14,7 @@ from antecede.formats.tables.profile import quoted
 
 MAX_SHEET_CELLS = 100_000_000
 EXTENT = re.compile(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"')
+PANIC = "PanicException"
 SMALL = 1e-3
 
 
@@ -38,7 +39,10 @@ def read_sheet(data: bytes, name: str, chosen: str | None) -> tuple[list[str], s
         texts = sheet.to_polars()
         numbers = book.load_sheet(sheet.name, header_row=None, skip_rows=0, dtypes="float")
         cells = pl.DataFrame(list(map(_with_small_numbers, texts, numbers.to_polars())))
-    except fastexcel.FastExcelError:
+    except BaseException as error:
+        # On a file that is cut short the library can panic, and that class can't be imported.
+        if not isinstance(error, fastexcel.FastExcelError) and type(error).__name__ != PANIC:
+            raise
         raise InputError(
             f"'{name}' can't be read as a workbook: it is damaged, or locked with a password."
         ) from None
