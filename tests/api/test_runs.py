@@ -1,6 +1,9 @@
 import pytest
+from sqlalchemy import update
 
 import antecede
+from antecede.store.database import connect
+from antecede.store.models import Run
 from tests.runs import (
     ENDLESS,
     all_events,
@@ -113,6 +116,20 @@ def test_a_run_deleted_while_it_runs_frees_its_worker_and_its_watchers(any_serve
         assert any_server.client.delete(f"/api/runs/{run}").status_code == 204
         assert list(read_stream(response))[-1]["status"] == "deleted"
     assert any_server.wait_for_run(any_server.start_run(dataset))["status"] == "finished"
+
+
+def test_a_run_that_its_worker_cannot_do_fails_with_the_reason(any_server, dataset):
+    blocker = any_server.start_run(dataset, **ENDLESS)
+    run_id = any_server.start_run(dataset)
+    engine = connect(any_server.database_url)
+    with engine.begin() as connection:
+        newer = {"algorithm": "of a newer version"}
+        connection.execute(update(Run).where(Run.id == run_id).values(settings=newer))
+    engine.dispose()
+    stop(any_server, blocker)
+    run = any_server.wait_for_run(run_id)
+    assert (run["status"], run["attempt"]) == ("failed", 1)
+    assert "no algorithm 'of a newer version'" in run["error"]
 
 
 def test_lists_filter_sort_and_page(any_server):

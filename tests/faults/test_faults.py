@@ -189,9 +189,11 @@ def test_a_worker_is_paused_past_its_heartbeat(deployment, run):
     assert spare.wait() == 0
 
 
+@pytest.mark.filterwarnings("ignore:The ``noload`` loader")  # Used by kombu.
 def test_a_message_is_delivered_twice(deployment, dataset):
     run_id = deployment.start_run(dataset, algorithm="k2ga")
     broker = Broker(deployment.broker_url)
+    workers, logged = deployment.worker_processes(), len(deployment.log)
     broker.celery.send_task(TASK, [run_id])
     first = deployment.wait_for_run(run_id)
     broker.celery.send_task(TASK, [run_id])
@@ -201,6 +203,8 @@ def test_a_message_is_delivered_twice(deployment, dataset):
     assert_finishes_once(deployment, deployment.start_run(dataset))
     assert_finishes_once(deployment, run_id)
     assert deployment.get_run(run_id) == first
+    assert deployment.worker_processes() == workers
+    assert "ERROR" not in deployment.log[logged:]
 
 
 def test_a_dataset_is_deleted_under_its_run(deployment, dataset):

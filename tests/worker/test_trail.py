@@ -13,7 +13,9 @@ def snapshot(evaluations, seconds, **fields):
 
 
 def kept(trail, snapshots):
-    return [each for each in map(trail.offer, snapshots) if each]
+    for each in snapshots:
+        trail.offer(each)
+    return trail.take_new(with_end=True)
 
 
 def test_an_hour_of_changing_phases_keeps_under_a_thousand_snapshots():
@@ -39,3 +41,16 @@ def test_a_retry_that_ends_early_keeps_the_better_network():
     trail = Trail(FINE, [best])
     [last] = kept(trail, [snapshot(0, 0), snapshot(50, 1, stop_reason="requested")])
     assert (last.score, last.evaluations, last.stop_reason) == (best.score, 100, "requested")
+
+
+def test_the_last_snapshot_waits_for_the_end_and_a_curve_has_no_chain_scores():
+    trail = Trail(FINE)
+    for each in (
+        snapshot(0, 0),
+        snapshot(5, 1, found_in="chain"),
+        snapshot(9, 2, stop_reason="time"),
+    ):
+        trail.offer(each)
+    assert [each.evaluations for each in trail.take_new(with_end=False)] == [0, 5]
+    assert [each.evaluations for each in trail.take_new(with_end=True)] == [9]
+    assert trail.curve() == [[0, 0, 0, -1e9], [9, 90, 2, 9 - 1e9]]

@@ -102,7 +102,9 @@ def _detail(session: Session, run: Run) -> RunDetail:
     result = runs.best_so_far(run)
     summary = RunSummary.model_validate(run, from_attributes=True)
     if result:
-        result.comparison = summary.comparison = reference and reference.compare(result.arcs)
+        result.comparison = summary.comparison = (
+            reference.compare(result.arcs) if reference else None
+        )
     return RunDetail(
         **dict(summary),
         settings=Settings.model_validate(run.settings),

@@ -3,10 +3,12 @@
 import logging
 import queue
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from celery import Celery
+from kombu import Connection, Queue
 
 from antecede.core.errors import InputError
 
@@ -19,11 +21,11 @@ _TIMEOUT_SECONDS = 2
 
 class Broker:
     def __init__(self, url: str) -> None:
-        self.on_sqlite = url.startswith("sqla+sqlite:")
-        if not self.on_sqlite and not url.startswith(("redis://", "rediss://", "redis+socket://")):
+        on_sqlite = url.startswith("sqla+sqlite:")
+        if not on_sqlite and not url.startswith(("redis://", "rediss://", "redis+socket://")):
             raise InputError("ANTECEDE_BROKER_URL must start with redis:// or sqla+sqlite://.")
         options: dict[str, Any] = {"connect_args": {"timeout": _TIMEOUT_SECONDS}}
-        if not self.on_sqlite:
+        if not on_sqlite:
             # Without socket timeouts a frozen Redis blocks a publish for ever.
             options = {
                 "socket_timeout": _TIMEOUT_SECONDS,
@@ -56,8 +58,7 @@ class Broker:
         while True:
             run_id = self._outbox.get()
             try:
-                with self.celery.connection_for_write() as connection:
-                    connection.ensure_connection(max_retries=0)
+                with self._connect() as connection:
                     self.celery.send_task(TASK, [run_id], connection=connection, retry=False)
             except Exception as error:
                 log.warning("Run %s: the broker took no message: %s", run_id, error)
@@ -65,15 +66,19 @@ class Broker:
     def answers(self) -> bool:
         """Also creates the tables of a SQLite broker, which workers must not race to do."""
         try:
-            with self.celery.connection_for_write() as connection:
-                connection.ensure_connection(max_retries=0)
-                connection.default_channel.queue_declare(QUEUE)
+            with self._connect() as connection:
+                Queue(QUEUE, channel=connection.default_channel).queue_declare()
         except Exception:
             return False
         return True
 
     def purge(self) -> None:
         """SQLite keeps delivered messages until this is called."""
-        with suppress(Exception), self.celery.connection_for_write() as connection:
+        with suppress(Exception), self._connect() as connection:
+            Queue(QUEUE, channel=connection.default_channel).purge()
+
+    @contextmanager
+    def _connect(self) -> Iterator[Connection]:
+        with self.celery.connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
-            connection.default_channel.queue_purge(QUEUE)
+            yield connection

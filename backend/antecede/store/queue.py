@@ -19,6 +19,7 @@ class Claim(NamedTuple):
     run_id: str
     attempt: int
     priority: int
+    event_count: int
 
 
 def claim_next(session: Session, *, singles_only: bool = False) -> Claim | None:
@@ -29,7 +30,9 @@ def claim_next(session: Session, *, singles_only: bool = False) -> Claim | None:
     claiming = _change(Run.id == first, Run.status == "queued").values(
         status="running", attempt=Run.attempt + 1, heartbeat=DatabaseClock(), started_at=utc_now()
     )
-    row = session.execute(claiming.returning(Run.id, Run.attempt, Run.priority)).first()
+    row = session.execute(
+        claiming.returning(Run.id, Run.attempt, Run.priority, Run.event_count)
+    ).first()
     return Claim(*row) if row else None
 
 

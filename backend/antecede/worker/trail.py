@@ -28,33 +28,48 @@ class Trail:
     def __init__(self, detail: Detail, stored: Sequence[Snapshot] = ()) -> None:
         self.latest = stored[-1] if stored else None
         self._detail = detail
-        self._kept = self.latest
+        self._kept = list(stored)
+        self._taken = len(stored)
         self._catching_up = bool(stored)
         self._delay = 0.0
         self._phase_changes = 0
 
-    def offer(self, snapshot: Snapshot) -> Snapshot | None:
-        """The snapshot as it should be stored, if at all. The last one always is."""
+    def offer(self, snapshot: Snapshot) -> None:
         if self._catching_up and self.latest:
-            if _cost(snapshot) <= _cost(self.latest) and not snapshot.stop_reason:
-                return None
-            self._catching_up = False
-            if _cost(snapshot) < _cost(self.latest) or snapshot.score < self.latest.score:
+            behind = _cost(snapshot) <= _cost(self.latest) or snapshot.score < self.latest.score
+            if behind and not snapshot.stop_reason:
+                return
+            if behind and snapshot.stop_reason in ("requested", "time"):
                 snapshot = self.latest.model_copy(update={"stop_reason": snapshot.stop_reason})
+            self._catching_up = False
             # A faster retry must not make the plot's time run backwards.
             self._delay = max(0.0, self.latest.seconds - snapshot.seconds)
         self.latest = snapshot
         if self._delay:
             snapshot = snapshot.model_copy(update={"seconds": snapshot.seconds + self._delay})
-        if not self._is_news(snapshot):
-            return None
-        self._kept = snapshot
-        return snapshot
+        if self._is_news(snapshot):
+            self._kept.append(snapshot)
+
+    def take_new(self, *, with_end: bool) -> list[Snapshot]:
+        """Those kept since the last call. Another thread may be offering more meanwhile."""
+        new = self._kept[self._taken :]
+        if new and new[-1].stop_reason and not with_end:
+            new.pop()
+        self._taken += len(new)
+        return new
+
+    def curve(self) -> list[list[float]]:
+        """Without the networks of a chain phase, whose scores do not compare with K2's."""
+        return [
+            [point.evaluations, point.factor_evaluations, point.seconds, point.score]
+            for point in self._kept
+            if point.found_in != "chain" or point is self._kept[-1]
+        ]
 
     def _is_news(self, snapshot: Snapshot) -> bool:
-        kept = self._kept
-        if kept is None or snapshot.stop_reason:
+        if not self._kept or snapshot.stop_reason:
             return True
+        kept = self._kept[-1]
         if snapshot.phase != kept.phase and self._phase_changes < _MAX_PHASE_CHANGES:
             self._phase_changes += 1
             return True
