@@ -8,7 +8,7 @@ from tests.browser.checks import serious_violations
 from tests.browser.chromium import CHROMIUM, launch
 from tests.shared import missing
 
-PATIENCE_MS = 90_000
+PATIENCE_MS = 60_000
 
 expect.set_options(timeout=PATIENCE_MS)
 

@@ -60,6 +60,8 @@ export const cssVariables: CSSVariablesResolver = () => ({
     "--mantine-color-placeholder": "#9097a9",
     "--mantine-color-error": "#ff8787",
     "--mantine-color-red-filled": "#c92a2a",
+    "--mantine-color-brand-light": "#2c2f5c",
+    "--mantine-color-brand-light-hover": "#363a72",
     "--mantine-color-anchor": "var(--mantine-color-brand-3)",
   },
 });

@@ -1,5 +1,12 @@
-import { useCallback } from "react";
-import { useNavigate, useSearchParams } from "react-router";
+import { useCallback, useSyncExternalStore } from "react";
+import { useLocation, useNavigate } from "react-router";
+
+const listeners = new Set<() => void>();
+
+function subscribe(listener: () => void): () => void {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
 
 /** Changes query parameters in place; null removes one. */
 export function useUrlChange(): (changes: Record<string, string | null>) => void {
@@ -11,7 +18,11 @@ export function useUrlChange(): (changes: Record<string, string | null>) => void
         if (value === null) parameters.delete(name);
         else parameters.set(name, value);
       }
-      void navigate({ search: parameters.toString() }, { replace: true, preventScrollReset: true });
+      const search = parameters.size ? `?${parameters}` : "";
+      // The router follows a moment later, and a switch that waited for it would flick back.
+      history.replaceState(history.state, "", location.pathname + search);
+      for (const listener of listeners) listener();
+      void navigate({ search }, { replace: true, preventScrollReset: true });
     },
     [navigate],
   );
@@ -19,9 +30,11 @@ export function useUrlChange(): (changes: Record<string, string | null>) => void
 
 /** State that lives in the address, so that a view can be reloaded and shared. */
 export function useUrlState(name: string): [string | null, (value: string | null) => void] {
-  const [parameters] = useSearchParams();
+  useLocation(); // To draw again after a link, or Back.
+  const read = (): string | null => new URLSearchParams(location.search).get(name);
+  const current = useSyncExternalStore(subscribe, read);
   const change = useUrlChange();
-  return [parameters.get(name), useCallback((value) => change({ [name]: value }), [change, name])];
+  return [current, useCallback((value) => change({ [name]: value }), [change, name])];
 }
 
 /** One of `choices`; the first where the address names none of them. */

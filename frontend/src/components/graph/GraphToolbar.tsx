@@ -1,4 +1,4 @@
-import { ActionIcon, Group, Select } from "@mantine/core";
+import { ActionIcon, Box, Group, Select } from "@mantine/core";
 import {
   IconFocus2,
   IconMaximize,
@@ -26,11 +26,11 @@ interface GraphToolbarProps {
 export function GraphToolbar(props: GraphToolbarProps): ReactElement {
   const { view, variables, selected, onFind, focused, onFocus, controls, save } = props;
   return (
-    <Group justify="space-between" gap={6} px="xs" pt="xs" pb={4}>
+    <Group gap={6} px="xs" pt="xs" pb={4}>
       <Group gap={4} wrap="nowrap">
         <Select
           size="xs"
-          w={160}
+          w={150}
           aria-label="Find a variable"
           placeholder="Find a variable"
           leftSection={<IconSearch size={14} />}
@@ -49,7 +49,6 @@ export function GraphToolbar(props: GraphToolbarProps): ReactElement {
           onClick={() => onFocus(!focused)}
         />
       </Group>
-      {controls}
       <Group gap={0} wrap="nowrap">
         <Tool icon={IconZoomIn} label="Zoom in" onClick={() => view.zoomBy(1.3)} />
         <Tool icon={IconZoomOut} label="Zoom out" onClick={() => view.zoomBy(1 / 1.3)} />
@@ -57,6 +56,7 @@ export function GraphToolbar(props: GraphToolbarProps): ReactElement {
         <Tool icon={IconSitemap} label="Lay out again" onClick={() => void view.layOut()} />
         {save}
       </Group>
+      {controls && <Box ml={{ sm: "auto" }}>{controls}</Box>}
     </Group>
   );
 }

@@ -118,7 +118,7 @@ export function RunForm({
                   More options
                 </Text>{" "}
                 <Text span c="dimmed" size="sm" ml="xs">
-                  Parent limit, seed, name, and {algorithm.title}'s own
+                  Parent limit, seed and the algorithm's own
                 </Text>
               </Accordion.Control>
               <Accordion.Panel>

@@ -6,10 +6,7 @@ import { RunsTable } from "./RunsTable";
 
 export function RunsPage(): ReactElement {
   return (
-    <Page
-      title="Runs"
-      subtitle="Every search started by itself. An experiment's runs are on its own page."
-    >
+    <Page title="Runs" subtitle="The runs of an experiment are on that experiment's page.">
       <Paper withBorder p="md">
         <RunsTable />
       </Paper>

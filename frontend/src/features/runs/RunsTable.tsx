@@ -2,14 +2,14 @@ import { Button, Group, NativeSelect, Pagination, Stack, Text, TextInput } from 
 import { useDebouncedCallback } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
 import { useState, type ReactElement } from "react";
-import { useNavigate, useSearchParams } from "react-router";
+import { useNavigate } from "react-router";
 
 import { useAlgorithms } from "../../api/runs";
 import { EmptyState } from "../../components/EmptyState";
 import { plural } from "../../components/format";
 import { Loaded } from "../../components/Loaded";
 import { STATUSES } from "../../components/StatusBadge";
-import { useUrlChange, useUrlChoice } from "../../components/useUrlState";
+import { useUrlChange, useUrlChoice, useUrlState } from "../../components/useUrlState";
 import { useDeleteRuns } from "./changes";
 import { comparable, useRunList, type RunFilter, type SortKey } from "./list";
 import { RunRows } from "./RunRows";
@@ -29,15 +29,15 @@ const WORDS: SortKey[] = ["name", "algorithm", "status"];
 
 /** All runs, or one dataset's, to sort, filter, name, delete and compare. */
 export function RunsTable({ datasetId }: { datasetId?: string }): ReactElement {
-  const [parameters] = useSearchParams();
   const changeUrl = useUrlChange();
   const navigate = useNavigate();
   const algorithms = useAlgorithms().data ?? [];
   const [sort] = useUrlChoice("sort", SORT_KEYS);
   const [order] = useUrlChoice("order", ["desc", "asc"]);
   const [status] = useUrlChoice("status", ["", ...Object.keys(STATUSES)]);
-  const [q, algorithm] = [parameters.get("q") ?? "", parameters.get("algorithm") ?? ""];
-  const page = Math.max(1, Number.parseInt(parameters.get("page") ?? "") || 1);
+  const q = useUrlState("q")[0] ?? "";
+  const algorithm = useUrlState("algorithm")[0] ?? "";
+  const page = Math.max(1, Number.parseInt(useUrlState("page")[0] ?? "") || 1);
   const [chosen, setChosen] = useState<string[]>([]);
   const list = useRunList({
     dataset_id: datasetId,
