@@ -117,10 +117,11 @@ def _tabu(run: Run, options: TabuOptions) -> Steps:
         run.tally.evaluations += 1
         run.tally.factor_evaluations += graph.asked
         graph.asked = 0
-        run.offer(graph.parents, graph.scores)
         score = float(graph.scores.sum())
-        stalled = options.stall if move is None else 0 if score > best + TIE else stalled + 1
-        best = max(best, score)
+        stalled = options.stall if move is None else stalled + 1
+        if score > best + TIE:
+            run.offer(graph.parents, graph.scores)
+            best, stalled = score, 0
     yield lambda: View(score)
     return "converged"
 

@@ -9,6 +9,7 @@ from antecede.core.compiler import kernel, record
 from antecede.core.scoring.cache import scored_family
 from antecede.core.search.anneal.cooling import PROGRESS, Cooling, cool
 from antecede.core.search.anneal.graft import Candidate, graft
+from antecede.core.search.anneal.pairs import add_pairs
 from antecede.core.search.anneal.walk import make_walk
 from antecede.core.search.orderings import Ordering
 from antecede.core.search.problem import TIE, Problem
@@ -73,6 +74,12 @@ class Annealer:
         after = self._candidate(self.walk.families)
         other = before if after.scores.sum() > before.scores.sum() else after
         self._keep(graft(self._candidate(self.kept), other))
+
+    def try_pairs(self, tries: int) -> Slices:
+        parents = self.parents()
+        for _ in add_pairs(self.run, parents, tries):
+            yield self._view
+        self._keep(parents)
 
     def descend(self) -> Slices:
         """Sweep with no losses accepted, until a sweep gains nothing."""

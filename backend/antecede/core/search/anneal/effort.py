@@ -1,5 +1,7 @@
 """How much work the annealer has done, in a measure that no clock or cache can change."""
 
+import math
+
 import numpy as np
 
 from antecede.core.scoring.costs import counting_seconds
@@ -9,6 +11,7 @@ _SECONDS_PER_VARIABLE = 0.04
 _MOST_SECONDS = 35
 _ORDINARY_ROWS = 10_000
 _PATIENT_SWEEPS = 5000
+_SHARE_FOR_PAIRS = 0.03
 
 _SLIDE_SECONDS = 1e-6
 _SLIDE_SECONDS_PER_VARIABLE = 1.5e-8
@@ -39,6 +42,12 @@ class Effort:
         counting = _COUNTS_PER_NEW_FAMILY * (walk.new_families @ self._family_seconds)
         climbing = walk.costs.climbs * _CLIMB_SECONDS
         return float(self._allowed - slides * self._slide_seconds - climbing - counting)
+
+    @property
+    def pair_tries(self) -> int:
+        """How many candidates of each variable a small share of the allowance can pair up."""
+        sweep = self._annealer.run.size * float(self._family_seconds[:3].max())
+        return math.ceil(_SHARE_FOR_PAIRS * self._allowed / sweep)
 
     def spent(self) -> bool:
         """Whether the allowance is used up, or the best network has long stood unbeaten."""

@@ -13,6 +13,8 @@ from antecede.core.search.run import Run, Steps
 
 _FIRST_SWEEPS = 3.0
 _GROWTH = 1.5
+_FIRST_PAIRS = 20  # pairs of parents are tried after a reheat of this many sweeps
+_PAIRS_GROWTH = 8
 _COLD = 0.3
 _LEAST_SCALE = 10.0
 _HEAT = (0.02, 0.3)  # the first temperature, as a share of an arc's typical gain
@@ -59,13 +61,16 @@ def anneal(run: Run, options: AnnealOptions) -> Steps:
     effort = Effort(annealer, options.effort)
     yield from annealer.cool(np.arange(run.size), 1, 1, 1)
     scale = _typical_gain(annealer)
-    sweeps = _FIRST_SWEEPS
+    sweeps, pairs_due = _FIRST_SWEEPS, _FIRST_PAIRS
     while not effort.spent():
         began, had = int(tally.evaluations), effort.seconds_left
         yield from annealer.reheat(math.ceil(sweeps), max(scale * _draw(run, _HEAT), 2), _COLD)
         until, took = 2 * tally.evaluations - began, had - effort.seconds_left
         while tally.evaluations < until and not effort.spent():
             yield from _reheat_region(annealer, scale)
+        if sweeps >= pairs_due:
+            yield from annealer.try_pairs(effort.pair_tries)
+            pairs_due *= _PAIRS_GROWTH
         sweeps = max(sweeps * min(_GROWTH, 0.75 * effort.seconds_left / took), _FIRST_SWEEPS)
     yield from annealer.descend()
     return "converged"

@@ -1,0 +1,62 @@
+"""Orderings per second: K2 from a cold cache beside pyAgrum's, and K2GA's with a warm one."""
+
+import tempfile
+import time
+from itertools import product
+from pathlib import Path
+from typing import Annotated, get_args
+
+import numpy as np
+import pyagrum
+import typer
+
+from antecede.core.inference import sample
+from antecede.core.scoring import Scorer
+from antecede.core.search import Settings, search
+from antecede.core.search.genetic.options import Crossover, Mutation
+from antecede.core.table import Table
+from antecede.formats.networks import example_network
+from benchmarks.rivals import MAX_PARENTS, write_plain
+from benchmarks.tables import cold_search, read_table
+
+
+def _pyagrum_rate(table: Table, orderings: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        write_plain(table, Path(folder, "table.csv"))
+        learner = pyagrum.BNLearner(str(Path(folder, "table.csv")))
+    learner.setNumberOfThreads(1)
+    learner.useScoreK2().useNoPrior().setMaxIndegree(MAX_PARENTS)
+    rng, started = np.random.default_rng(1), time.perf_counter()
+    for _ in range(orderings):
+        learner.useK2(rng.permutation(learner.nbCols()).tolist()).learnDAG()
+    return orderings / (time.perf_counter() - started)
+
+
+def _genetic_rate(scorer: Scorer, crossover: str, mutation: str) -> float:
+    options = {"crossover": crossover, "mutation": mutation, "restarts": 1000}
+    settings = Settings(algorithm="k2ga", seed=1, max_evaluations=20_000, options=options)
+    *_, end = search(scorer, settings)
+    return end.evaluations / end.seconds
+
+
+def main(
+    file: Annotated[Path | None, typer.Argument(help="Else 3,000 ALARM rows.")] = None,
+) -> None:
+    table = read_table(file) if file else sample(example_network("alarm"), 3000, 1)
+    end = cold_search(table, algorithm="random", metric="k2", seed=1, max_evaluations=100_000)[-1]
+    ours, theirs = end.evaluations / end.seconds, _pyagrum_rate(table, 50)
+    print(f"K2: {ours:,.0f} a second, pyAgrum {theirs:.1f}: {ours / theirs:,.0f} times as many")
+
+    scorer = Scorer(table, "k2")
+    list(search(scorer, Settings(algorithm="random", seed=1, max_evaluations=100_000)))
+    pairs = product(get_args(Crossover), get_args(Mutation))
+    rates = {pair: _genetic_rate(scorer, *pair) for pair in pairs}
+    for word, pair in (
+        ("slowest", min(rates, key=rates.__getitem__)),
+        ("fastest", max(rates, key=rates.__getitem__)),
+    ):
+        print(f"K2GA, {word} pair ({', '.join(pair)}): {rates[pair]:,.0f} a second")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,73 @@
+"""The tables that the search benchmarks run on, and searches timed on them."""
+
+import math
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import polars as pl
+
+from antecede.core.inference import sample
+from antecede.core.network import Arc, Network
+from antecede.core.scoring import Scorer
+from antecede.core.search import Settings, Snapshot, search
+from antecede.core.table import Table
+from antecede.formats.networks import EXAMPLES, example_network, read_network
+
+SEEDS = range(1, 6)
+
+
+class Case(NamedTuple):
+    name: str
+    table: Table
+    truth: Network | None
+
+
+def read_table(path: Path) -> Table:
+    """Every distinct text is a state, as it is for the peers."""
+    frame = pl.read_csv(path, infer_schema=False)
+    states = [column.unique().sort().to_list() for column in frame]
+    codes = [
+        c.cast(pl.Enum(s)).to_physical().to_numpy() for c, s in zip(frame, states, strict=True)
+    ]
+    return Table(tuple(frame.columns), tuple(map(tuple, states)), np.array(codes, np.uint8))
+
+
+def cases(folder: Path | None, only: list[str]) -> Iterator[Case]:
+    """A table NAME-ROWS.csv has its true network in ../networks/NAME.bif, if anywhere."""
+    if folder is None:
+        for name in only or EXAMPLES:
+            network = example_network(name)
+            yield Case(f"{name}-5000", sample(network, 5000, 1), network)
+        return
+    for path in sorted([*folder.glob("*.csv"), *folder.glob("*.csv.gz")]):
+        name = path.name.split(".")[0]
+        if name != "targets" and (not only or name.startswith(tuple(only))):
+            source = folder.parent / "networks" / f"{name.split('-')[0]}.bif"
+            truth = read_network(source.read_bytes(), source.name) if source.exists() else None
+            yield Case(name, read_table(path), truth)
+
+
+def cold_search(table: Table, **settings: Any) -> list[Snapshot]:  # noqa: ANN401
+    """With a new scorer, so that all counting is included."""
+    chosen = Settings(**settings)
+    return list(search(Scorer(table, chosen.metric), chosen))
+
+
+def seconds_to(snapshots: list[Snapshot], score: float) -> float:
+    return next((s.seconds for s in snapshots if s.score >= score - 1e-6), math.inf)
+
+
+def named_arcs(table: Table, snapshot: Snapshot) -> list[Arc]:
+    return [(table.variables[parent], table.variables[child]) for parent, child in snapshot.arcs]
+
+
+def print_row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def print_head(*titles: str) -> None:
+    print()
+    print_row(*titles)
+    print_row("---", *["--:"] * (len(titles) - 1))
