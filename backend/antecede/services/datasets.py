@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Collection
+from concurrent.futures import ThreadPoolExecutor
 
 from sqlalchemy.orm import Session
 
@@ -146,11 +147,12 @@ def _imported(
     data: bytes, file_name: str, options: tables.Preparation, progress: Progress
 ) -> Dataset:
     file_name = file_name[-MAX_NAME_LENGTH:]
+    compressor = ThreadPoolExecutor(1)
+    original = compressor.submit(zlib.compress, data, 1)
+    compressor.shutdown(wait=False)  # A refusal doesn't wait for it.
+    first = _version(1, data, file_name, options, progress)
     return Dataset(
-        name=file_name,
-        file_name=file_name,
-        preparations=[_version(1, data, file_name, options, progress)],
-        original=zlib.compress(data, 1),
+        name=file_name, file_name=file_name, preparations=[first], original=original.result()
     )
 
 

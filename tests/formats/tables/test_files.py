@@ -12,7 +12,7 @@ import pytest
 import xlsxwriter
 
 from antecede.core.errors import InputError
-from antecede.formats.tables import files, limits, prepare
+from antecede.formats.tables import cells, files, limits, prepare
 from tests.formats.tables.survey import CLEAN, HEADER, ROWS, as_csv, cells_of, note_about, read
 
 WHOLE = [HEADER, *ROWS]
@@ -133,10 +133,12 @@ def test_a_network_is_not_taken_for_a_table():
         prepare(b"network x {\n}\n", "asia.BIF")
 
 
-def test_a_fault_far_into_a_file_gets_its_line():
-    text = "a,b\n" + "yes,no\n" * 100_000 + '"x\ny",no\n' * 60_000 + "yes,no,extra\n"
-    with pytest.raises(InputError, match="line 220,002 has 3 cells"):
-        read(text)
+def test_batches_may_end_inside_a_cell_and_a_late_fault_gets_its_line(monkeypatch):
+    monkeypatch.setattr(cells, "BATCH_CHARACTERS", 101)
+    text = "x,b\n" + "yes,no\n" * 500 + '"u\nv",no\n' * 300
+    assert cells_of(read(text).table) == ["yes"] * 500 + ["u v"] * 300
+    with pytest.raises(InputError, match="line 1,102 has 3 cells"):
+        read(text + "yes,no,extra\n")
 
 
 def test_an_accent_far_into_a_file_is_read():

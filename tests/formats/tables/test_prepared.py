@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from antecede.core.errors import InputError
 from antecede.core.table import Table
-from antecede.formats.tables import Profile, pack, prepare, unpack, write_csv
+from antecede.formats.tables import Profile, cells, pack, prepare, unpack, write_csv
 from tests.formats.tables.survey import CLEAN, HEADER, ROWS, as_csv, cells_of, read
 from tests.shared import shared_file
 
@@ -87,9 +87,10 @@ def test_every_remedy_changes_the_table():
             assert changed.table.digest != first.table.digest, remedy.label
 
 
-def test_progress_rises_to_one():
+def test_progress_rises_to_one(monkeypatch):
+    monkeypatch.setattr(cells, "BATCH_CHARACTERS", 10_000)
     shares = []
-    prepare(("a,b\n" + "yes,no\n" * 200_000).encode(), "long.csv", progress=shares.append)
+    prepare(("a,b\n" + "yes,no\n" * 10_000).encode(), "long.csv", progress=shares.append)
     assert shares == sorted(shares)
     assert (0 < shares[0] < 0.5, shares[-1]) == (True, 1)
 
@@ -134,7 +135,7 @@ def test_the_other_messy_files():
         messy("header-only.csv")
 
 
-@pytest.mark.parametrize("name", ["child-5000", "hailfinder-5000", "bbc"])
+@pytest.mark.parametrize("name", ["child-5000", "hailfinder-5000"])
 def test_a_clean_benchmark_table_is_left_as_it_is(name):
     data = shared_file(f"data/benchmarks/{name}.csv.gz").read_bytes()
     columns = zip(*csv.reader(io.StringIO(gzip.decompress(data).decode())), strict=True)

@@ -17,7 +17,7 @@ from antecede.formats.tables.layout import Layout, records
 from antecede.formats.tables.profile import Note, counted, note, remedy
 from antecede.formats.tables.vocabulary import Numbering, Vocabulary
 
-BATCH_CHARACTERS = 500_000
+BATCH_CHARACTERS = 2_000_000
 Numbers = NDArray[np.unsignedinteger]
 
 

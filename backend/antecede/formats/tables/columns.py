@@ -105,8 +105,8 @@ def usual_decimal_mark(vocabulary: Vocabulary, separator: str) -> DecimalMark:
 
 def _distinct(numbers: Numbers, known: int) -> tuple[Numbers, NDArray[np.intp], Numbers]:
     if known > 4 * len(numbers):
-        texts, places, counts = np.unique(numbers, return_inverse=True, return_counts=True)
-        return texts, counts, narrowed(places)
+        texts, cells, counts = np.unique(numbers, return_inverse=True, return_counts=True)
+        return texts, counts, narrowed(cells)
     counts = np.bincount(numbers)
     texts = np.flatnonzero(counts).astype(numbers.dtype)
     places = narrowed(np.maximum(np.cumsum(counts > 0) - 1, 0))

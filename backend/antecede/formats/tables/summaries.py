@@ -15,7 +15,8 @@ def summarise(column: Column, variable: Variable | None, gaps: GapPolicy) -> Col
     """`variable` is None for a column that is left out."""
     if variable is None:
         present = np.flatnonzero(~column.is_gap)
-        top = present[np.argsort(-column.counts[present], kind="stable")[:COMMONEST]]
+        is_late = ~np.isin(present, column.cells[:COMMONEST])  # Among equals, the first rows'.
+        top = present[np.lexsort((is_late, -column.counts[present]))[:COMMONEST]]
         names = [text[:80] for text in column.vocabulary.spell(column.texts[top])]
         states = dict(zip(names, column.counts[top].tolist(), strict=True))
     else:

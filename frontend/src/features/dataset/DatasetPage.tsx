@@ -23,7 +23,10 @@ import { RowsPanel } from "./RowsPanel";
 import { usePreparing } from "./usePreparing";
 import { Versions } from "./Versions";
 
-const TAB_STYLES = { tab: { paddingInline: "clamp(5px, 1.4vw, 16px)" } };
+const TAB_STYLES = {
+  tab: { paddingInline: "clamp(4px, 1.3vw, 16px)" },
+  tabSection: { marginLeft: 4 },
+};
 
 export function DatasetPage(): ReactElement {
   const query = useDataset(useParams()["id"] ?? "");
@@ -45,7 +48,7 @@ function summary({ rows, variables, profile, source, reference }: Dataset): stri
 
 function count(number: number | undefined, color = "gray"): ReactNode {
   return number ? (
-    <Badge size="sm" color={color} px={6} miw="max-content">
+    <Badge size="sm" color={color} px={6} miw="max-content" visibleFrom="xs">
       {number}
     </Badge>
   ) : null;

@@ -3,7 +3,14 @@ import type { ReactElement } from "react";
 
 import { formatNumber, plural } from "../../components/format";
 import { Panel } from "../../components/Panel";
-import { GAP_POLICIES, markerRemedy, withRemedy, withTable, type GapPolicy } from "./choices";
+import {
+  GAP_POLICIES,
+  markerRemedy,
+  withGapPolicy,
+  withRemedy,
+  withTable,
+  type GapPolicy,
+} from "./choices";
 import { Notes } from "./Notes";
 import type { PreparingProps } from "./usePreparing";
 
@@ -38,7 +45,7 @@ export function RowsPanel({ dataset, change }: PreparingProps): ReactElement {
             data={policies}
             value={preparation.gaps}
             onChange={({ target }) =>
-              change.mutate(withTable(preparation, { gaps: target.value as GapPolicy }))
+              change.mutate(withGapPolicy(preparation, target.value as GapPolicy))
             }
           />
           <NativeSelect

@@ -6,6 +6,7 @@ import {
   markerRemedy,
   parseCuts,
   withColumn,
+  withGapPolicy,
   withRemedy,
   withTable,
 } from "./choices";
@@ -50,6 +51,13 @@ test("gap markers are offered for all columns at once when there are several", (
   const other = { text: "", column: "c", remedies: [] };
   expect(markerRemedy([marker("a"), other])).toBeNull();
   expect(markerRemedy([marker("a"), other, marker("b")])?.notes).toHaveLength(2);
+});
+
+test("the table's gap policy replaces the columns' own", () => {
+  expect(withGapPolicy({ columns: { age: { gaps: "drop", bins: 4 } } }, "fill")).toEqual({
+    gaps: "fill",
+    columns: { age: { gaps: null, bins: 4 } },
+  });
 });
 
 test("cut points", () => {

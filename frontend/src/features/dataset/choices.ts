@@ -41,6 +41,14 @@ export function withTable(preparation: Preparation, change: Preparation): Prepar
   };
 }
 
+/** One policy for every column, also those that had their own. */
+export function withGapPolicy(preparation: Preparation, gaps: GapPolicy): Preparation {
+  const columns = Object.entries(preparation.columns ?? {}).map(
+    ([name, choices]) => [name, { ...choices, gaps: null }] as const,
+  );
+  return { ...preparation, gaps, columns: Object.fromEntries(columns) };
+}
+
 export function withRemedy(preparation: Preparation, note: Note, label: string): Preparation {
   const change = note.remedies.find((remedy) => remedy.label === label)?.change ?? {};
   return note.column === null

@@ -17,7 +17,7 @@ import { formatNumber } from "../../components/format";
 import { Panel } from "../../components/Panel";
 import classes from "./Tiers.module.css";
 
-const MOST_SHOWN = 120;
+const MOST_SHOWN = 60;
 const FREE = "free";
 const INSTRUCTIONS = { draggable: "Enter opens a list of tiers to move this variable to." };
 
