@@ -18,7 +18,7 @@ from antecede.store.database import find
 from antecede.store.models import ACTIVE, Bootstrap, Run
 
 # Averaging evens out the last small gains that a full-length search would add to each resample.
-RESAMPLE_EFFORT = 0.3
+RESAMPLE_EFFORT = 0.1
 
 # Every move of the threshold slider asks for the same edges.
 _counted: dict[tuple[str, int], list[Edge]] = {}
@@ -50,7 +50,7 @@ def resample_members(
     if result.stop_reason in ("target", "requested"):
         budget = max(result.evaluations, 1)
     if "effort" in options:
-        options["effort"] = min(options["effort"], max(options["effort"] * RESAMPLE_EFFORT, 0.1))
+        options["effort"] = min(options["effort"], RESAMPLE_EFFORT * max(options["effort"], 1))
     shared = {"options": options, "max_evaluations": budget}
     seeds = np.random.default_rng(seed).integers(2**48, size=(resamples, 2)).tolist()
     return [

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from pgmpy import readwrite
 
 from antecede.core.errors import InputError
+from antecede.core.inference import fit
 from antecede.core.network import Network
 from antecede.formats.networks import (
     FORMATS,
@@ -134,6 +135,14 @@ def test_bnlearn_reads_every_probability(network, name, tmp_path):
 def test_an_export_reads_back_under_its_original_names(network, name):
     again = read_network(write_network(network, name), "upload")
     assert cells_of(again) == pytest.approx(cells_of(network))
+
+
+@pytest.mark.parametrize("name", WITH_TABLES)
+def test_a_constant_variable_does_not_keep_pyagrum_from_opening_the_file(name, tmp_path):
+    network = fit(table_of(same="oooo", a="xxxy"), [("same", "a")]).with_full_tables()
+    model = pyagrum.loadBN(saved(network, name, tmp_path))
+    assert model.cpt("same")[{"same": "o"}] == 1
+    assert model.cpt("a")[{"same": "o", "a": "x"}] == 0.75
 
 
 @pytest.mark.parametrize("name", ["csv", "json", "modelstring"])

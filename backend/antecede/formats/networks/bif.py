@@ -17,6 +17,7 @@ from antecede.formats.networks.identifiers import (
     labels_in,
     with_identifiers,
 )
+from antecede.formats.networks.padding import with_two_states
 
 GRAMMAR = (
     r"""
@@ -151,6 +152,7 @@ def _numbered_rows(draft: Draft, child: str, block: ParseTree) -> Iterator[tuple
 
 
 def write(network: Network) -> str:
+    network = with_two_states(network)
     safe = with_identifiers(network)
     lines = [f"network {NETWORK_NAME} {{", "}"]
     for original, (name, states) in zip(network.states, safe.states.items(), strict=True):

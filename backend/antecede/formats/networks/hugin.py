@@ -13,6 +13,7 @@ from antecede.formats.networks.identifiers import (
     labels_in,
     with_identifiers,
 )
+from antecede.formats.networks.padding import with_two_states
 from antecede.formats.networks.positions import positions
 
 GRAMMAR = r"""
@@ -102,6 +103,7 @@ def _set_table(draft: Draft, child: str, data: ParseTree) -> None:
 
 
 def write(network: Network) -> str:
+    network = with_two_states(network)
     safe = with_identifiers(network)
     places = positions(safe)
     height = max(top for _, top in places.values())

@@ -6,6 +6,7 @@ from antecede.core.network import Network
 from antecede.formats.networks.draft import Draft, not_discrete, numbers
 from antecede.formats.networks.elements import Element, add, parse_xml, xml_text
 from antecede.formats.networks.identifiers import NETWORK_NAME, with_identifiers
+from antecede.formats.networks.padding import with_two_states
 from antecede.formats.networks.positions import positions
 
 
@@ -50,6 +51,7 @@ def _restore_names(draft: Draft, nodes: list[Element], layouts: list[Element]) -
 
 
 def write(network: Network) -> str:
+    network = with_two_states(network)
     safe = with_identifiers(network, integer_states=False)
     originals = dict(zip(safe.variables, network.variables, strict=True))
     root = ElementTree.Element("smile", version="1.0", id=NETWORK_NAME, numsamples="10000")

@@ -18,6 +18,7 @@ Node = str | tuple[Arc, int]
 GAP = 14
 LAYER_HEIGHT = 70
 NARROWEST = 700
+MAX_STRETCH = 3
 SWEEPS = 12
 MAX_BENDS = 20_000
 
@@ -45,6 +46,9 @@ def lay_out(widths: Mapping[str, float], arcs: Sequence[Arc]) -> Layout:
         paths[arc] = [arc[0], *bends, arc[1]]
     size = {node: widths[node] if isinstance(node, str) else 0 for row in layers for node in row}
     across = _arrange(layers, list(paths.values()), size)
+    span = max(across.values(), default=0) - min(across.values(), default=0)
+    stretch = min(max(0.8 * NARROWEST / (span or 1), 1), MAX_STRETCH)
+    across = {node: place * stretch for node, place in across.items()}
     left = min((across[node] - size[node] / 2 for node in size), default=0) - GAP
     width = max((across[node] + size[node] / 2 for node in size), default=0) + GAP - left
     left -= max(NARROWEST - width, 0) / 2

@@ -7,6 +7,8 @@ import type { Run } from "../../api/runs";
 import { Figure } from "../../components/Figure";
 import { formatScore, plural } from "../../components/format";
 import { toArcs } from "../../components/graph/arcs";
+import { DifferencesTable } from "../../components/graph/DifferencesTable";
+import { overlay } from "../../components/graph/overlay";
 import { Loaded } from "../../components/Loaded";
 import { useUrlChange, useUrlChoice } from "../../components/useUrlState";
 import { FormatItems } from "../export/FormatItems";
@@ -100,6 +102,7 @@ function ThresholdSlider({ threshold }: { threshold: number }): ReactElement {
 
 function Averaged({ run, network }: { run: Run; network: AveragedNetwork }): ReactElement {
   const { arcs, dropped, score, comparison, threshold } = network;
+  const { reference, variables } = run;
   const save = useExport(run.id);
   return (
     <Stack gap={6}>
@@ -108,10 +111,17 @@ function Averaged({ run, network }: { run: Run; network: AveragedNetwork }): Rea
         <Figure label="Score">{formatScore(score)}</Figure>
         {comparison && <Figure label="SHD">{comparison.shd}</Figure>}
         {comparison && <Figure label="CPDAG SHD">{comparison.cpdag_shd}</Figure>}
+      </Group>
+      <Group gap="xs" wrap="nowrap">
+        {" "}
+        <Text size="xs" c="dimmed" flex={1}>
+          {wordChanges(variables, toArcs(arcs), toArcs(run.result?.arcs ?? []))}
+          {dropped.length > 0 &&
+            ` It leaves out ${plural(dropped.length, "arc")} that would close a cycle.`}
+        </Text>
         <Menu position="bottom-end" width={230}>
           <Menu.Target>
             <Button
-              ml="auto"
               size="compact-sm"
               variant="default"
               aria-label="Export the averaged network"
@@ -126,11 +136,19 @@ function Averaged({ run, network }: { run: Run; network: AveragedNetwork }): Rea
           </Menu.Dropdown>
         </Menu>
       </Group>
-      <Text size="xs" c="dimmed">
-        {wordChanges(run.variables, toArcs(arcs), toArcs(run.result?.arcs ?? []))}
-        {dropped.length > 0 &&
-          ` It leaves out ${plural(dropped.length, "arc")} that would close a cycle.`}
-      </Text>
+      {reference && (
+        <details>
+          <Text component="summary" size="xs" style={{ cursor: "pointer" }}>
+            Its differences from {reference.name}, as a table
+          </Text>
+          <DifferencesTable
+            arcs={overlay(
+              { variables, arcs: toArcs(arcs) },
+              { variables: reference.variables, arcs: toArcs(reference.arcs) },
+            )}
+          />
+        </details>
+      )}
     </Stack>
   );
 }

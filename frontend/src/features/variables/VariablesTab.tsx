@@ -60,9 +60,9 @@ function FamilyView({ run, variable, onSelect }: RunTabProps & { variable: strin
         const pages = Math.min(Math.ceil(rows / ROWS_PER_PAGE), MOST_PAGES);
         return (
           <>
-            <Group gap="xl">
+            <Group gap="8px 24px">
               <Figure label="Its score">{formatScore(family.score)}</Figure>
-              <Figure label="Share of the network's">{formatPercent(family.share)}</Figure>
+              <Figure label="Share of total">{formatPercent(family.share)}</Figure>
               <Figure label="Gain from parents">{formatGain(family.gain)}</Figure>
             </Group>
             <Relatives family={family} onSelect={onSelect} />
