@@ -1,4 +1,4 @@
-"""`make bench`: the default search beside bnlearn, pyAgrum and pgmpy, all rescored by one scorer."""
+"""`make bench`: the default search beside bnlearn, pyAgrum and pgmpy, rescored by one scorer."""
 
 import math
 from pathlib import Path
@@ -81,7 +81,7 @@ def _print_tables(races: list[Race]) -> None:
         print_row(race.name, *("–" if (x := race.lead(n)) is None else f"{x:,.1f}" for n in names))
     leads = [[x for race in races if (x := race.lead(name)) is not None] for name in names]
     print_row(
-        "geometric mean", *(f"{geometric_mean(x):,.1f}" if x and min(x) else "–" for x in leads)
+        "geometric mean", *(f"{geometric_mean(x):,.1f}" if x and all(x) else "–" for x in leads)
     )
 
     print_head("CPDAG distance", "auto", *names)
