@@ -23,6 +23,7 @@ def main() -> None:
     with deployment(asked.team, workers=1) as server, ThreadPoolExecutor(1) as thread:
         api = psutil.Process(server.api.pid)
         waits, memory = [], []
+        before = sum(api.cpu_times()[:2])
         started = time.perf_counter()
         upload = thread.submit(server.upload, "alarm.csv", data)
         while not upload.done():
@@ -31,7 +32,9 @@ def main() -> None:
             time.sleep(0.05)
         seconds = time.perf_counter() - started
         upload.result()
-    print(f"upload, import and store: {seconds:.1f} s, peak memory {max(memory) / 1e6:.0f} MB")
+        work = sum(api.cpu_times()[:2]) - before
+    print(f"upload, import and store: {seconds:.1f} s")
+    print(f"the server: {work:.1f} s of CPU, {max(memory) / 1e6:.0f} MB at its peak")
     print(f"other calls: {np.percentile(waits, 95):.0f} ms (95th), {max(waits):.0f} ms (longest)")
 
     started = time.perf_counter()
