@@ -7,17 +7,17 @@ FRONTEND := $(shell find frontend -name node_modules -prune -o -type f ! -name '
 
 .PHONY: run setup test lint programs kernels bench openapi constraints
 
-run: setup
+run: .venv/installed $(PAGES)
 	$(BIN)/antecede serve $(ARGS)
 
-setup: .venv/installed $(PAGES)
+setup: .venv/installed $(PAGES) kernels
 
 # The checks that need no server share the cores with the compiling of the kernels.
-test: setup
+test: .venv/installed
 	$(MAKE) --jobs=3 programs kernels lint
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
-lint: setup
+lint: .venv/installed $(PAGES)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
