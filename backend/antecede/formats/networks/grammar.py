@@ -27,7 +27,7 @@ def parse(grammar: str, text: str) -> ParseTree:
         for count, token in enumerate(parser.iter_parse()):
             if count == MAX_PIECES:
                 raise too_long(token.line or 1, "words and signs")
-        tree: ParseTree = parser.feed_eof(token)
+        tree: ParseTree = parser.feed_eof(token)  # type: ignore[no-untyped-call]
         return tree
     except UnexpectedInput as error:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":

@@ -10,6 +10,8 @@ from antecede.core.network import Arc
 from antecede.core.result import Comparison, Result
 from antecede.formats.report.figures import NODE_HEIGHT, Style, draw_convergence, draw_graph
 
+EdgeRow = tuple[Edge, bool]
+
 LEAST_LISTED = 0.1
 
 
@@ -64,10 +66,11 @@ _templates.globals["node_height"] = NODE_HEIGHT
 
 def _edge_tables(
     confidence: ReportedConfidence, arcs: list[Arc]
-) -> tuple[list[tuple[Edge, bool]], list[tuple[Edge, bool]]]:
+) -> tuple[list[EdgeRow], list[EdgeRow]]:
     """Edges of the learned or averaged network, and the rest, with whether each is learned."""
     joined = {frozenset(arc) for arc in arcs}
-    strong, weak = [], []
+    strong: list[EdgeRow] = []
+    weak: list[EdgeRow] = []
     for edge in confidence.edges:
         learned = frozenset((edge.parent, edge.child)) in joined
         if learned or edge.strength >= confidence.threshold:
