@@ -82,7 +82,10 @@ def test_tests_pool_the_chosen_cells_by_a_factor(any_server, finished):
     pooled = get(any_server, path, by="population")
     chosen = get(any_server, path, cell=[1, 4])
 
-    assert [(box["label"], box["runs"]) for box in pooled["boxes"]] == [("4", 6), ("10", 6)]
+    assert {box["label"]: box["runs"] for box in pooled["boxes"]} == {
+        "population 4": 6,
+        "population 10": 6,
+    }
     expected = stats.f_oneway(scores[0] + scores[1], scores[2] + scores[3])
     assert pooled["anova"]["p"] == pytest.approx(expected.pvalue)
     assert [box["median"] for box in chosen["boxes"]] == [median(scores[1]), median(scores[4])]

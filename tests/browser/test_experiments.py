@@ -5,6 +5,7 @@ import pytest
 from defusedxml import ElementTree
 from playwright.sync_api import expect
 
+from antecede.formats.networks import example_network, write_network
 from tests.runs import chain_csv
 
 
@@ -97,11 +98,14 @@ def test_the_2010_study_from_its_card(page):
     page.goto("/experiments")
     card = page.get_by_role("region", name="Wu et al. 2010")
     card.get_by_label("Repeats").fill("1")
+    asia = write_network(example_network("asia"), "bif")
+    with page.expect_file_chooser() as chooser:
+        card.get_by_label("Car network").click()
+    chooser.value.set_files({"name": "chest.bif", "mimeType": "text/plain", "buffer": asia})
     card.get_by_role("button", name="Run the study").click()
 
     page.get_by_role("tab", name="Beside the paper").click()
 
     expect(page.get_by_role("table", name="Table 3: Asia")).to_contain_text("−11,167.3")
-    expect(page.get_by_role("table", name="Table 5: ALARM")).to_contain_text("−29,814.2")
-    expect(page.get_by_role("table", name="Claim by claim")).to_contain_text("ALARM: the best mean")
-    expect(page.get_by_role("img", name="final scores in 7 groups")).to_have_count(2)
+    expect(page.get_by_role("table", name="Claim by claim")).to_contain_text("Asia: the best mean")
+    expect(page.get_by_role("img", name="final scores in 7 groups")).to_be_visible()

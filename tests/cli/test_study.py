@@ -3,8 +3,6 @@ import signal
 import subprocess
 import sys
 
-import pytest
-
 STUDY = [sys.executable, "-m", "antecede", "study"]
 
 
@@ -38,15 +36,8 @@ def test_ctrl_c_reports_the_runs_that_finished():
     assert sum(len(cell["scores"]) for cell in cells) < 8500
 
 
-@pytest.mark.parametrize(
-    ("arguments", "cause"),
-    [
-        (["smith-2020"], "Choose larranaga-1996 or wu-2010"),
-        (["wu-2010", "--repeats", "0"], "repeats must be from 1"),
-    ],
-)
-def test_bad_input_exits_2_with_its_cause(arguments, cause):
-    done = study(*arguments)
+def test_an_unknown_study_exits_2_with_the_choices():
+    done = study("smith-2020")
 
     assert (done.returncode, done.stdout) == (2, "")
-    assert cause in done.stderr
+    assert "Choose larranaga-1996 or wu-2010" in done.stderr

@@ -31,6 +31,11 @@ def spread(mean, deviation, count):
     return [mean + step * (-1) ** repeat for repeat in range(count)]
 
 
+def published_sample(title, baseline):
+    scores = {"baseline": baseline, "reference_score": baseline}
+    return Sample(study="", network=title, title=title, rows=1, published=True, **scores)
+
+
 def larranaga_findings(design, sign=1):
     cells, outcomes = list_cells(design), []
     baseline = larranaga_published.BASELINE * log(10)
@@ -42,9 +47,7 @@ def larranaga_findings(design, sign=1):
         for repeat, score in enumerate(spread(row.mean, row.deviation, 20)):
             score = baseline + sign * (score * log(10) - baseline)
             outcomes.append(Outcome(number, repeat, score, row.evaluations, 1, 1, 46, None))
-    sample = Sample(
-        study="", network="alarm", title="ALARM", rows=3000, published=True, baseline=baseline
-    )
+    sample = published_sample("ALARM", baseline)
     return LARRANAGA.findings([Part(sample, baseline, summarise_cells(cells, outcomes, baseline))])
 
 
@@ -66,7 +69,7 @@ def test_the_1996_tables_give_the_1996_conclusions(asia_plans):
         for row in sheet.rows:
             entries = dict(zip((heading.label for heading in sheet.headings), row, strict=True))
             for label in ("Gap", "Mean", "SD", "Evaluations"):
-                assert entries[label] == pytest.approx(entries[f"{label} (paper)"])
+                assert entries[label] == pytest.approx(entries[f"{label}, paper"])
 
 
 def test_the_1996_tables_upside_down_do_not(asia_plans):
@@ -91,7 +94,7 @@ def wu_part(design, title):
         for repeat, score in enumerate(spread(row.mean, row.deviation, 30)):
             effort = row.factor_evaluations
             outcomes.append(Outcome(number, repeat, score, 1, effort, 1, row.arcs, row._asdict()))
-    sample = Sample(study="", network=title, title=title, rows=1, published=True, baseline=0)
+    sample = published_sample(title, 0)
     return Part(sample, results.target, summarise_cells(cells, outcomes, results.target))
 
 
@@ -154,6 +157,8 @@ def test_the_baseline_is_k2_on_an_ordering_with_causes_first(asia_plans, referee
     expected = referee.score(table, referee.k2(table, ordering), "k2")
 
     assert asia_plans["wu-2010"].sample.baseline == pytest.approx(expected, abs=1e-6)
+    true_score = referee.score(table, asia.arcs, "k2")
+    assert asia_plans["wu-2010"].sample.reference_score == pytest.approx(true_score, abs=1e-6)
     assert asia_plans["wu-2010"].design.target >= expected - 5
 
 
@@ -170,8 +175,11 @@ def test_car_joins_the_built_in_networks_and_any_other_replaces_them():
     assert chosen(child) == [("child", "Car", False)]
 
 
-def test_a_network_too_large_for_a_study_is_refused():
-    wide = Network.from_arcs([f"v{number}" for number in range(101)], [])
+@pytest.mark.parametrize(
+    ("variables", "repeats", "cause"), [(101, 1, "101 variables"), (2, 0, "repeats must be from 1")]
+)
+def test_a_study_past_its_limits_is_refused(variables, repeats, cause):
+    network = Network.from_arcs([f"v{number}" for number in range(variables)], [])
 
-    with pytest.raises(InputError, match="101 variables"):
-        WU.plan(*WU.subjects([("wide.bif", wide)]), 1)
+    with pytest.raises(InputError, match=cause):
+        WU.plan(*WU.subjects([("wide.bif", network)]), repeats)

@@ -45,7 +45,7 @@ def series_of(session: Session, experiment: Experiment) -> list[Experiment]:
     if experiment.series is None:
         return [experiment]
     members = session.scalars(select_experiments().where(Experiment.series == experiment.series))
-    return sorted(members, key=lambda member: member.preparation.variables)
+    return sorted({experiment, *members}, key=lambda each: (each.preparation.variables, each.id))
 
 
 def run_rows(session: Session, experiment: Experiment) -> list[RunRow]:

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from antecede.core.errors import InputError
 from antecede.core.statistics import Band, Box, Significance, compare_groups, draw_box, median_band
-from antecede.services.experiments.design import Cell, Design, list_cells
+from antecede.services.experiments.design import ALGORITHM, Cell, Design, list_cells, name_level
 from antecede.services.experiments.summary import (
     CellSummary,
     Outcome,
@@ -85,6 +85,8 @@ def compare_cells(
     if factor is not None and factor not in factors:
         raise InputError(f"The cells do not vary in '{factor}'. Choose from {', '.join(factors)}.")
     groups = pool_scores([cells[number] for number in sorted(set(numbers))] or cells, factor)
+    if factor and factor != ALGORITHM:
+        groups = {name_level(factor, level): scores for level, scores in groups.items()}
     boxes = [draw_box(label, scores) for label, scores in groups.items()]
     return GroupTests(**dict(compare_groups(groups)), boxes=boxes)
 

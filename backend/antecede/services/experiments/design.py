@@ -87,7 +87,7 @@ def list_cells(design: Design) -> list[Cell]:
     cells = []
     for arm, options in chosen:
         levels = {name: _show(options[name]) for name in factors if name in options}
-        parts = [f"{name.replace('_', ' ')} {level}" for name, level in levels.items()]
+        parts = [name_level(name, level) for name, level in levels.items()]
         cells.append(
             Cell(
                 label=" · ".join([arm.label, *parts]),
@@ -97,6 +97,10 @@ def list_cells(design: Design) -> list[Cell]:
             )
         )
     return cells
+
+
+def name_level(option: str, level: str) -> str:
+    return f"{option.replace('_', ' ')} {level}"
 
 
 def check_design(table: Table, design: Design) -> Design:

@@ -58,7 +58,7 @@ def beside(label: str, digits: int) -> list[Heading]:
     """Our column, then the paper's."""
     return [
         Heading(label=label, digits=digits),
-        Heading(label=f"{label} (paper)", digits=digits, published=True),
+        Heading(label=f"{label}, paper", digits=digits, published=True),
     ]
 
 

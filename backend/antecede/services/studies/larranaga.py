@@ -67,6 +67,7 @@ def _baseline(part: Part) -> Sheet:
     )
     scores = [
         ("K2 on the true ordering", baseline, paper.BASELINE),
+        ("The true structure", part.sample.reference_score, None),
         ("K2GA, best run", max(genetic), published_best),
         ("auto, mean", auto.mean, None),
         ("auto, best run", auto.best, None),

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from antecede.core.errors import InputError
 from antecede.core.network import Network
+from antecede.core.result import compare_with
 from antecede.core.scoring import Scorer
 from antecede.core.search import Settings, search
 from antecede.core.table import Table
@@ -65,6 +66,7 @@ class Sample(BaseModel):
     rows: int
     published: bool = Field(description="Whether the paper has figures for this network.")
     baseline: float = Field(description="The score of K2 on the network's true ordering.")
+    reference_score: float = Field(description="The score of the true structure.")
 
 
 class Plan(NamedTuple):
@@ -134,6 +136,7 @@ class Study:
             rows=table.rows,
             published=subject.published,
             baseline=final_score(scorer, "k2", {"ordering": ordering}),
+            reference_score=compare_with(scorer, [], network).reference_score,
         )
         design = self.design(benchmark, scorer, sample.baseline, repeats or self.repeats)
         return Plan(subject, table, sample, check_design(table, design))

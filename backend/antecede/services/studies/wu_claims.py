@@ -23,7 +23,7 @@ def judge_claims(parts: Sequence[Part]) -> list[Claim]:
     known = [(part.sample.title, part) for part in parts if part.sample.published]
     claims = [claim for title, part in known for claim in _judge_network(title, part)]
     if len(dict(known)) > 1:
-        claims.append(_problem_dependence(dict(known)))
+        claims += [_ants_succeed(dict(known)), _problem_dependence(dict(known))]
     return claims
 
 
@@ -80,7 +80,7 @@ def _tests(title: str, part: Part) -> Iterator[Claim]:
     below = [pair.first for pair in differing if pair.second == theirs.apart]
     order = ranked(_column(theirs.rows, "mean"))
     leads = order[0] == theirs.apart
-    agreeing = len(above if leads else below)
+    agreeing, contrary = (above, below) if leads else (below, above)
     sides = [
         f"{side} {', '.join(names)}"
         for side, names in (("above", above), ("below", below))
@@ -90,7 +90,7 @@ def _tests(title: str, part: Part) -> Iterator[Claim]:
         topic=f"{title}: {theirs.apart} differs from the other three (Bonferroni)",
         published=f"{'Above' if leads else 'Below'} all three",
         ours=f"It is {'; '.join(sides)}" if sides else "It differs from none",
-        verdict=judge(agreeing == 3, partly=agreeing > 0),
+        verdict=judge(len(agreeing) == 3, partly=bool(agreeing) and not contrary),
     )
 
 
@@ -107,6 +107,20 @@ def _structure(title: str, ours: Mapping[str, CellFigures]) -> Claim:
     fewest = title == "ALARM"
     topic = f"{title}: the {'fewest' if fewest else 'most'} added arcs"
     return leader_claim(topic, "ChainACO", added, ".1f", lowest=fewest)
+
+
+def _ants_succeed(parts: Mapping[str, Part]) -> Claim:
+    def wins(rows: Mapping[str, CellFigures | paper.Published]) -> bool:
+        return rows["K2ACO"].success_rate > rows["ChainACO"].success_rate
+
+    theirs = [title for title in parts if wins(paper.RESULTS[title].rows)]
+    ours = [title for title, part in parts.items() if wins(_figures(part, {}))]
+    return Claim(
+        topic="K2ACO in general succeeds more often than ChainACO",
+        published=f"On {', '.join(theirs)}",
+        ours=f"On {', '.join(ours) or 'none'}",
+        verdict=judge(len(ours) >= len(theirs), partly=bool(ours)),
+    )
 
 
 def _problem_dependence(parts: Mapping[str, Part]) -> Claim:

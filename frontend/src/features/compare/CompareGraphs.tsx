@@ -24,7 +24,7 @@ import { OverlayLegend } from "../../components/graph/OverlayLegend";
 import { useGraphView, type GraphView } from "../../components/graph/view";
 import { usePalette } from "../../components/palette";
 import { StatusBadge } from "../../components/StatusBadge";
-import { union, type Base, type Entry } from "./entries";
+import { scaffold, type Base, type Entry } from "./entries";
 
 interface CompareGraphsProps {
   entries: Entry[];
@@ -35,13 +35,17 @@ interface CompareGraphsProps {
 export function CompareGraphs({ entries, base, onRemove }: CompareGraphsProps): ReactElement {
   const [selected, onSelect] = useState<string | null>(null);
   const [hidden, onHiddenChange] = useState<ArcKind[]>([]);
-  const all = useMemo(() => union(entries.map(({ network }) => network)), [entries]);
+  const all = useMemo(() => {
+    const found = entries.filter(({ score }) => score !== null);
+    const networks = [...found, ...entries].map(({ network }) => network);
+    return scaffold(base && base.network.arcs.length > 0 ? [base.network, ...networks] : networks);
+  }, [entries, base]);
   const ended = entries.every(({ run }) => !isLive(run));
-  const stage = ended ? "ended" : all.arcs.length > 0 ? "running" : null;
+  const stage = ended ? "ended" : entries.some(({ score }) => score !== null) ? "running" : null;
   const view = useGraphView(all.variables, all.arcs, stage);
   const shared = { view, selected, onSelect, hidden, onHiddenChange, onRemove };
   return (
-    <SimpleGrid cols={{ base: 1, md: 2 }} style={{ alignItems: "start" }}>
+    <SimpleGrid cols={{ base: 1, md: 2 }}>
       {entries.map((entry) => (
         <Pane key={entry.run.id} entry={entry} base={base} {...shared} />
       ))}
@@ -95,7 +99,7 @@ function Pane(props: PaneProps): ReactElement {
         view={view}
         variables={network.variables}
         arcs={drawn}
-        height={network.variables.length > 15 ? 580 : 380}
+        height={network.variables.length > 15 ? 560 : 380}
         fileName={title}
         selected={selected}
         onSelect={onSelect}

@@ -32,7 +32,12 @@ export function ComparePage(): ReactElement {
   const remove = (id: string): void => setNamed(ids.filter((other) => other !== id).join());
 
   return (
-    <Page title="Compare runs" trail={[{ label: "Runs", to: "/runs" }]} wide>
+    <Page
+      title="Compare runs"
+      subtitle={[...new Set(entries.map(({ run }) => run.dataset_name))].join(" · ")}
+      trail={[{ label: "Runs", to: "/runs" }]}
+      wide
+    >
       {errors.map((error, place) => (
         <ErrorAlert key={place} error={error} />
       ))}

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import type { Run } from "../../api/runs";
 import { toArcs } from "../../components/graph/arcs";
 import type { Structure } from "../../components/graph/overlay";
-import { differences, parseIds, standingOf, union, wordMismatch, type Entry } from "./entries";
+import { differences, parseIds, scaffold, standingOf, wordMismatch, type Entry } from "./entries";
 
 function network(variables: string, ...arcs: string[]): Structure {
   return { variables: [...variables], arcs: toArcs(arcs.map((arc) => [...arc])) };
@@ -54,8 +54,8 @@ test("a reversal counts in the CPDAG distance only where it changes the class", 
   expect(differences(network("xy", "xy"), chain)).toBeNull();
 });
 
-test("the union has each edge once", () => {
-  expect(union([network("ab", "ab"), network("abc", "ba", "bc")])).toEqual(
-    network("abc", "ab", "bc"),
-  );
+test("a variable is laid out by the first network that has it", () => {
+  const networks = [network("ba", "ab"), network("abc", "ba", "bc")];
+
+  expect(scaffold(networks)).toEqual(network("abc", "ab", "bc"));
 });

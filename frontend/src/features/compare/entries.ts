@@ -109,12 +109,16 @@ function edges(arcs: readonly GraphArc[], within: Set<string>): Map<string, stri
   );
 }
 
-/** Every variable and arc of the networks, once: what the shared layout is made from. */
-export function union(networks: readonly Structure[]): Structure {
-  const arcs = new Map<string, GraphArc>();
-  for (const { from, to } of networks.flatMap((network) => network.arcs)) {
-    if (!arcs.has(arcKey(to, from))) arcs.set(arcKey(from, to), { from, to });
-  }
-  const variables = new Set(networks.flatMap((network) => network.variables));
-  return { variables: [...variables], arcs: [...arcs.values()] };
+/**
+ * What the shared layout is made from: every variable, with its arcs in the first network that
+ * has it. All networks' arcs together would make a graph too deep to read.
+ */
+export function scaffold(networks: readonly Structure[]): Structure {
+  const placed = new Set<string>();
+  const arcs = networks.flatMap((network) => {
+    const fresh = network.arcs.filter(({ from, to }) => !placed.has(from) || !placed.has(to));
+    for (const variable of network.variables) placed.add(variable);
+    return fresh;
+  });
+  return { variables: [...placed].sort(), arcs };
 }

@@ -3,7 +3,14 @@ import { useMemo } from "react";
 
 import { isGone } from "../../api/client";
 import { useSnapshots } from "../../api/events";
-import { runQuery, runTitle, useAlgorithms, type Run, type Snapshot } from "../../api/runs";
+import {
+  runQuery,
+  runTitle,
+  titleOf,
+  useAlgorithms,
+  type Run,
+  type Snapshot,
+} from "../../api/runs";
 import { toArcs } from "../../components/graph/arcs";
 import { letter, type Entry } from "./entries";
 
@@ -30,16 +37,17 @@ export function useEntries(ids: readonly string[]): Compared {
   const { runs, pending, errors } = useQueries({ queries: ids.map(runQuery), combine });
   const algorithms = useAlgorithms().data;
   const snapshots = useSnapshots(pending ? [] : runs.map(({ id }) => id), 500);
-  const entries = useMemo(
-    () =>
-      runs.map((run, place) => ({
-        run,
-        place,
-        title: `${letter(place)}: ${runTitle(run, algorithms)}`,
-        network: { variables: run.variables, arcs: toArcs(run.result?.arcs ?? []) },
-        score: run.result?.score ?? null,
-      })),
-    [runs, algorithms],
-  );
+  const entries = useMemo(() => {
+    const oneDataset = new Set(runs.map((run) => run.dataset_id)).size === 1;
+    const name = (run: Run): string =>
+      oneDataset ? run.name || titleOf(algorithms, run.algorithm) : runTitle(run, algorithms);
+    return runs.map((run, place) => ({
+      run,
+      place,
+      title: `${letter(place)}: ${name(run)}`,
+      network: { variables: run.variables, arcs: toArcs(run.result?.arcs ?? []) },
+      score: run.result?.score ?? null,
+    }));
+  }, [runs, algorithms]);
   return { pending, errors, entries, snapshots };
 }

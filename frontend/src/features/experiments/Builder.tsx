@@ -75,7 +75,7 @@ export function Builder({ initial, datasets, algorithms, metrics }: BuilderProps
             onChange={(event) =>
               change({
                 dataset: event.currentTarget.value,
-                settings: { ...draft.settings, knowledge: null },
+                settings: { ...draft.settings, knowledge: null, target: null },
               })
             }
           />
@@ -83,7 +83,12 @@ export function Builder({ initial, datasets, algorithms, metrics }: BuilderProps
             label="Metric"
             data={metrics.map(({ name, title }) => ({ value: name, label: title }))}
             value={draft.metric}
-            onChange={(event) => change({ metric: event.currentTarget.value as Draft["metric"] })}
+            onChange={(event) =>
+              change({
+                metric: event.currentTarget.value as Draft["metric"],
+                settings: { ...draft.settings, target: null },
+              })
+            }
           />
           <TextInput
             label="Name"

@@ -141,7 +141,7 @@ function heatOption(
         label: {
           show: labelled,
           formatter: word(tile[2]),
-          color: (tile[2] - min) / span > 0.52 ? palette.background : palette.text,
+          color: (tile[2] - min) / span > 0.49 ? palette.background : palette.text,
         },
       })),
     },

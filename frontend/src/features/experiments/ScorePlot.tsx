@@ -1,4 +1,5 @@
 import { NativeSelect, SegmentedControl, Switch } from "@mantine/core";
+import { useElementSize } from "@mantine/hooks";
 import { useMemo, type ReactElement, type ReactNode } from "react";
 
 import { Chart } from "../../components/chart/Chart";
@@ -8,7 +9,7 @@ import { usePalette } from "../../components/palette";
 import { Panel } from "../../components/Panel";
 import { useUrlChoice } from "../../components/useUrlState";
 import { X_AXES, X_AXIS_NAMES } from "../search/axes";
-import { scoreLinesOption, type ScoreLine, type ScoreView } from "./scoreLines";
+import { legendHeight, scoreLinesOption, type ScoreLine, type ScoreView } from "./scoreLines";
 
 interface ScorePlotProps {
   title: string;
@@ -30,15 +31,12 @@ export function ScorePlot({
   const [axis, setAxis] = useUrlChoice("axis", X_AXIS_NAMES);
   const [scale, setScale] = useUrlChoice("scale", ["score", "gap"]);
   const [costs, setCosts] = useUrlChoice("costs", ["log", "linear"]);
-  const option = useMemo(
-    () =>
-      scoreLinesOption(
-        lines,
-        { axis, gap: scale === "gap", logCosts: costs === "log", mark },
-        palette,
-      ),
-    [lines, axis, scale, costs, mark, palette],
+  const { ref, width } = useElementSize();
+  const view = useMemo(
+    () => ({ axis, gap: scale === "gap", logCosts: costs === "log", mark, width }),
+    [axis, scale, costs, mark, width],
   );
+  const option = useMemo(() => scoreLinesOption(lines, view, palette), [lines, view, palette]);
   const drawn = lines.filter((line) => line.costs.length > 0).length;
   const controls = (
     <>
@@ -70,18 +68,22 @@ export function ScorePlot({
   return (
     <Panel title={title} description={description} actions={controls}>
       {children}
-      {drawn > 0 ? (
-        <Chart
-          key={axis + costs}
-          option={option}
-          label={`${plural(drawn, "curve")} of the score against ${X_AXES[axis].toLowerCase()}`}
-          fileName={title}
-          height={360}
-          zoomable
-        />
-      ) : (
-        <EmptyState title="No curves yet">They appear as the runs report their scores.</EmptyState>
-      )}
+      <div ref={ref}>
+        {drawn > 0 ? (
+          <Chart
+            key={axis + costs}
+            option={option}
+            label={`${plural(drawn, "curve")} of the score against ${X_AXES[axis].toLowerCase()}`}
+            fileName={title}
+            height={330 + legendHeight(lines, view)}
+            zoomable
+          />
+        ) : (
+          <EmptyState title="No curves yet">
+            They appear as the runs report their scores.
+          </EmptyState>
+        )}
+      </div>
     </Panel>
   );
 }

@@ -77,11 +77,12 @@ export function SheetPanel({
   }
 
   return (
-    <Panel
-      title={title}
-      description={note}
-      actions={rows.length > 0 && <SaveCsv sheet={() => sheet}>CSV</SaveCsv>}
-    >
+    <Panel title={title} actions={rows.length > 0 && <SaveCsv sheet={() => sheet}>CSV</SaveCsv>}>
+      {note && (
+        <Text c="dimmed" size="sm" mt={-10} mb="sm">
+          {note}
+        </Text>
+      )}
       {children}
       {rows.length === 0 ? (
         <Text size="sm" c="dimmed">

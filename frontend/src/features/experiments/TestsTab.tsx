@@ -6,6 +6,10 @@ import { SheetPanel } from "./SheetPanel";
 import { overallSheet, pairSheet } from "./sheets";
 import type { TabProps } from "./useSelection";
 
+function wordTinyP(text: string): string {
+  return text === "0.0000" ? "< 0.0001" : text;
+}
+
 export function TestsTab({ experiment, selection: { cells, by } }: TabProps): ReactElement {
   const query = useTests(
     experiment,
@@ -16,8 +20,11 @@ export function TestsTab({ experiment, selection: { cells, by } }: TabProps): Re
     <Loaded query={query}>
       {(tests) => (
         <>
-          <SheetPanel sheet={overallSheet(tests, by?.title.toLowerCase() ?? "cell")} />
-          <SheetPanel sheet={pairSheet(tests)} />
+          <SheetPanel
+            sheet={overallSheet(tests, by?.title.toLowerCase() ?? "cell")}
+            decorate={wordTinyP}
+          />
+          <SheetPanel sheet={pairSheet(tests)} decorate={wordTinyP} />
         </>
       )}
     </Loaded>

@@ -11,6 +11,7 @@ import { useNavigate } from "react-router";
 import { api, isGone, unwrap, type Schemas } from "../../api/client";
 import { isLive } from "../../api/runs";
 import { upload } from "../../api/upload";
+import { formatTime } from "../../components/format";
 import type { XAxis } from "../search/axes";
 
 export type Experiment = Schemas["ExperimentDetail"];
@@ -117,7 +118,10 @@ export function useDatasetChoices(): UseQueryResult<{ value: string; label: stri
       const { items } = await unwrap(
         api.GET("/api/datasets", { params: { query: { limit: 500 } } }),
       );
-      return items.map(({ id, name }) => ({ value: id, label: name }));
+      return items.map(({ id, name, created_at }) => {
+        const twin = items.some((other) => other.name === name && other.id !== id);
+        return { value: id, label: twin ? `${name} (${formatTime(created_at)})` : name };
+      });
     },
   });
 }

@@ -21,6 +21,8 @@ export interface ScoreView {
   axis: XAxis;
   gap: boolean;
   logCosts: boolean;
+  /** Of the plot, in pixels. */
+  width: number;
   /** A level to draw across the plot. */
   mark: { label: string; score: number } | null;
 }
@@ -37,6 +39,17 @@ export function scoreAxis(): object {
       formatter: (value: number) => formatNumber(value, Number.isInteger(value) ? 0 : 2),
     },
   };
+}
+
+/** The legend wraps instead of scrolling, so that a saved picture names every line. */
+export function legendHeight(lines: readonly ScoreLine[], { mark, width }: ScoreView): number {
+  let [rows, used] = [1, 0];
+  for (const { label } of mark ? [...lines, mark] : lines) {
+    const needed = 44 + 5.8 * label.length;
+    if (used > 0 && used + needed > width) [rows, used] = [rows + 1, 0];
+    used += needed;
+  }
+  return 12 + 22 * rows;
 }
 
 export function scoreLinesOption(
@@ -113,8 +126,8 @@ export function scoreLinesOption(
     grid: {
       left: 4,
       right: 16,
-      top: 12,
-      bottom: 34 + 20 * Math.ceil((lines.length + 1) / 3),
+      top: 24,
+      bottom: legendHeight(lines, view),
       outerBoundsMode: "same",
       outerBoundsContain: "all",
     },
