@@ -2,7 +2,7 @@ import cytoscape, { type Core, type EdgeSingular, type NodeSingular } from "cyto
 
 import type { Palette } from "../palette";
 import { arcKey, type GraphArc } from "./arcs";
-import { bendAround, LARGE_GRAPH, type Point } from "./geometry";
+import { bendAround, type Point } from "./geometry";
 import { arcWidth, nodeLabel } from "./look";
 import { stylesheet } from "./stylesheet";
 import type { GraphView, ViewChange } from "./view";
@@ -69,8 +69,7 @@ export class GraphCanvas {
 
   show(scene: Scene): void {
     this.scene = scene;
-    // Redrawing a large graph under the pointer would make panning stutter.
-    if (!(this.held && scene.variables.length > LARGE_GRAPH)) this.draw(false);
+    this.draw(false);
   }
 
   destroy(): void {
@@ -95,8 +94,9 @@ export class GraphCanvas {
     cy.on("viewport", () => {
       if (!this.following) view.steer({ zoom: cy.zoom(), pan: { ...cy.pan() } });
     });
-    cy.on("tapstart", () => (this.held = true));
-    cy.on("tapend", () => {
+    // Arcs find their way round nodes again when the drag is over, not on every move.
+    cy.on("grab", () => (this.held = true));
+    cy.on("free", () => {
       this.held = false;
       this.draw(false);
     });

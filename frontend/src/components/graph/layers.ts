@@ -15,7 +15,7 @@ export interface LayerRequest {
   arcs: readonly GraphArc[];
 }
 
-const SWEEPS = 8;
+const SWEEPS = 16;
 
 /** Layers by depth, each sorted towards its neighbours: near linear, for graphs too big for dagre. */
 export function quickLayers({ widths, arcs }: LayerRequest): Layers {

@@ -6,7 +6,7 @@ import { FONT_SIZE, NODE_HEIGHT } from "./geometry";
 import { DASHES } from "./look";
 
 export function stylesheet(palette: Palette): StylesheetJson {
-  const text = { "font-family": PICTURE_FONT, "font-size": FONT_SIZE, "min-zoomed-font-size": 4 };
+  const text = { "font-family": PICTURE_FONT, "font-size": FONT_SIZE, "min-zoomed-font-size": 5 };
   return [
     {
       selector: "node",

@@ -1,7 +1,7 @@
 import type { GraphArc } from "./arcs";
 import { bounds, NODE_HEIGHT, type Box, type Point } from "./geometry";
 
-const GAP = 12;
+const [TIGHT_GAP, ROOMY_GAP, ROOMY_NODES] = [12, 44, 15];
 const CROSSING_COST = 70;
 const LEVEL_COST = 100;
 const HIDDEN_COST = 110;
@@ -42,6 +42,7 @@ export function untangle(boxes: Map<string, Box>, arcs: readonly GraphArc[]): Ma
   const movable = nodes.filter((node) => node.links.length > 0);
   const rows = [...new Set(movable.map(({ y }) => y))].sort((a, b) => a - b);
   const frame = bounds(nodes);
+  const gap = nodes.length <= ROOMY_NODES ? ROOMY_GAP : TIGHT_GAP;
   const random = seeded();
   const pick = <Item>(items: Item[]): Item => items[Math.floor(random() * items.length)] as Item;
   const place = (node: Node, x: number, y: number): void => {
@@ -63,11 +64,13 @@ export function untangle(boxes: Map<string, Box>, arcs: readonly GraphArc[]): Ma
     const reach = random() < 0.4 ? frame.width : 50;
     place(node, x + (random() - 0.5) * reach, rows[rows.indexOf(y) + pick(ROW_STEPS)] ?? y);
     // A node that is in the way changes places with it.
-    const other = movable.find((each) => collide(each, node));
+    const other = movable.find((each) => collide(each, node, gap));
     const [newX, newY, otherX] = [node.x, node.y, other?.x ?? 0];
     if (other) place(other, x, y);
     const after =
-      fits(node, nodes) && (!other || fits(other, nodes)) ? cost(node) + cost(other) : null;
+      fits(node, nodes, gap) && (!other || fits(other, nodes, gap))
+        ? cost(node) + cost(other)
+        : null;
     place(node, x, y);
     if (other) place(other, otherX, newY);
     const temperature = HOT * (COLD / HOT) ** (move / moves);
@@ -79,14 +82,14 @@ export function untangle(boxes: Map<string, Box>, arcs: readonly GraphArc[]): Ma
   return new Map([...named].map(([name, { x, y, width }]) => [name, { x, y, width }]));
 }
 
-function collide(a: Box, b: Box): boolean {
-  return a !== b && a.y === b.y && Math.abs(a.x - b.x) < (a.width + b.width) / 2 + GAP;
+function collide(a: Box, b: Box, gap: number): boolean {
+  return a !== b && a.y === b.y && Math.abs(a.x - b.x) < (a.width + b.width) / 2 + gap;
 }
 
-function fits(node: Node, nodes: Node[]): boolean {
+function fits(node: Node, nodes: Node[], gap: number): boolean {
   return (
     node.links.every(({ from, to, faint }) => faint || from.y < to.y) &&
-    nodes.every((other) => !collide(node, other))
+    nodes.every((other) => !collide(node, other, gap))
   );
 }
 

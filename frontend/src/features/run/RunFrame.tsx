@@ -84,6 +84,7 @@ export function RunFrame({ run, shown, children }: RunFrameProps): ReactElement 
 function Figures({ run, shown }: Omit<RunFrameProps, "children">): ReactElement {
   const metric = titleOf(useMetrics().data, run.metric);
   const now = shown ?? run.result;
+  const fit = shown ? null : run.result?.fit;
   const referenceScore = run.reference?.score;
   return (
     <div className={classes.figures}>
@@ -100,6 +101,14 @@ function Figures({ run, shown }: Omit<RunFrameProps, "children">): ReactElement 
           help={`The reference scores ${formatScore(referenceScore)} on this data.`}
         >
           {now ? wordLead(now.score, referenceScore) : "–"}
+        </Figure>
+      )}
+      {fit && (
+        <Figure
+          label="Held-out fit"
+          help={`Log-likelihood per held-out row; higher is better. With no arcs it is ${formatNumber(fit.empty_log_likelihood, 3)}.`}
+        >
+          {formatNumber(fit.log_likelihood, 3)}
         </Figure>
       )}
       <Figure label="Arcs">{now ? formatNumber(now.arcs.length) : "–"}</Figure>

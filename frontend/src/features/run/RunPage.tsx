@@ -23,8 +23,9 @@ import { wordEmptiness } from "./outcome";
 import { RunFrame } from "./RunFrame";
 import classes from "./RunPage.module.css";
 import { SettingsTab } from "./SettingsTab";
-import { useArcs, useReference } from "./structures";
+import { hasShape, useArcs, useReference } from "./structures";
 import type { Drawing } from "./tabs";
+import { useStillWhileDragging } from "./useStillWhileDragging";
 
 const TABS = ["search", "differences", "variables", "query", "confidence", "settings"] as const;
 const RESULT_TABS = { variables: VariablesTab, query: QueryTab, confidence: ConfidenceTab };
@@ -37,7 +38,10 @@ export function RunPage(): ReactElement {
 function RunView({ run }: { run: Run }): ReactElement {
   const { variables } = run;
   const live = isLive(run);
-  const [snapshots = []] = useSnapshots([run.id], variables.length > LARGE_GRAPH ? 1000 : 200);
+  const large = variables.length > LARGE_GRAPH;
+  const [arrived = []] = useSnapshots([run.id], large ? 700 : 200);
+  // Redrawing the page for a large network takes several frames, which panning would show.
+  const snapshots = useStillWhileDragging(arrived, large);
   const replay = useReplay(snapshots.length);
   const [tab, setTab] = useUrlChoice("tab", TABS);
   const [wanted, setSelected] = useUrlState("variable");
@@ -62,9 +66,15 @@ function RunView({ run }: { run: Run }): ReactElement {
     if (!reference) return bestArcs;
     return live ? reference.arcs : overlay({ variables, arcs: bestArcs }, reference);
   }, [variables, bestArcs, reference, live]);
-  const stage = !live ? "ended" : guide.length > 0 || snapshots.length > 3 ? "running" : null;
+  const stage = !live ? "ended" : reference || hasShape(latest) ? "running" : null;
   const view = useGraphView(variables, guide, stage);
   const tabProps = { run, selected, onSelect: setSelected, onDraw: setDrawing };
+
+  function selectNode(variable: string | null): void {
+    setSelected(variable);
+    const idle = !live && !replayed && (tab === "search" || tab === "settings");
+    if (variable !== null && idle) setTab("variables");
+  }
 
   return (
     <RunFrame run={run} shown={replayed ?? latest}>
@@ -77,7 +87,7 @@ function RunView({ run }: { run: Run }): ReactElement {
         <GraphPanel
           {...{ run, view, arcs, compared, selected }}
           caption={drawing?.title}
-          onSelect={setSelected}
+          onSelect={selectNode}
           footer={<ReplayBar replay={replay} shown={replayed ?? snapshots.at(-1)} live={live} />}
         />
         <Stack gap={12}>

@@ -17,3 +17,12 @@ export function useArcs({ variables, result }: Run, snapshot: Snapshot | undefin
   const key = JSON.stringify(pairs ?? []);
   return useMemo(() => toArcs(JSON.parse(key) as string[][]), [key]);
 }
+
+const LONGEST_WAIT_SECONDS = 1;
+
+/** Whether to lay out by this network: the first few, with a handful of arcs, would mislead. */
+export function hasShape(snapshot: Snapshot | undefined): boolean {
+  if (!snapshot) return false;
+  const { arcs, ordering, seconds } = snapshot;
+  return arcs.length >= ordering.length - 1 || seconds >= LONGEST_WAIT_SECONDS;
+}

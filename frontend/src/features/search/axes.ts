@@ -22,6 +22,6 @@ export function xAxisOption(axis: XAxis, logarithmic = false): object {
     splitNumber: 4,
     splitLine: { show: false },
     axisLine: { onZero: false },
-    axisLabel: { formatter: formatCompact, showMinLabel: !logarithmic, showMaxLabel: false },
+    axisLabel: { formatter: formatCompact, showMinLabel: true, showMaxLabel: logarithmic },
   };
 }

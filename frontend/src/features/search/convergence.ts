@@ -93,7 +93,7 @@ export function convergenceOption(convergence: Convergence, palette: Palette): C
   return {
     grid: {
       left: 4,
-      right: 12,
+      right: 18,
       top: lines.length > 2 ? 42 : 28,
       bottom: 22,
       outerBoundsMode: "same",

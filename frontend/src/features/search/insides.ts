@@ -104,7 +104,7 @@ export function temperatureOption(
   return {
     grid: {
       left: 4,
-      right: 12,
+      right: 18,
       top: 24,
       bottom: 22,
       outerBoundsMode: "same",
