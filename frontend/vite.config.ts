@@ -8,6 +8,8 @@ export default defineConfig({
   build: {
     outDir: "../backend/antecede/pages",
     emptyOutDir: true,
+    // Browsers that have light-dark(). For older ones it would be rewritten into nothing.
+    cssTarget: ["chrome123", "firefox120", "safari17.5"],
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 1000,
     reportCompressedSize: false,

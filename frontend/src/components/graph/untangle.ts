@@ -4,7 +4,7 @@ import { bounds, NODE_HEIGHT, type Box, type Point } from "./geometry";
 const [TIGHT_GAP, ROOMY_GAP, ROOMY_NODES] = [12, 44, 15];
 const CROSSING_COST = 70;
 const LEVEL_COST = 100;
-const HIDDEN_COST = 110;
+const HIDDEN_COST = 130;
 const [HOT, COLD] = [160, 1.5];
 const ROW_STEPS = [-2, -1, 0, 0, 1, 2];
 const MOVES_PER_NODE = 1500;

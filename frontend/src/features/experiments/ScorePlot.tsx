@@ -1,4 +1,3 @@
-import { NativeSelect, SegmentedControl, Switch } from "@mantine/core";
 import { useElementSize } from "@mantine/hooks";
 import { useMemo, type ReactElement, type ReactNode } from "react";
 
@@ -7,8 +6,8 @@ import { EmptyState } from "../../components/EmptyState";
 import { plural } from "../../components/format";
 import { usePalette } from "../../components/palette";
 import { Panel } from "../../components/Panel";
-import { useUrlChoice } from "../../components/useUrlState";
-import { X_AXES, X_AXIS_NAMES } from "../search/axes";
+import { X_AXES } from "../search/axes";
+import { HorizontalAxisControl, useAxes, VerticalAxisControl } from "../search/AxisControls";
 import { legendHeight, scoreLinesOption, type ScoreLine, type ScoreView } from "./scoreLines";
 
 interface ScorePlotProps {
@@ -28,41 +27,18 @@ export function ScorePlot({
   children,
 }: ScorePlotProps): ReactElement {
   const palette = usePalette();
-  const [axis, setAxis] = useUrlChoice("axis", X_AXIS_NAMES);
-  const [scale, setScale] = useUrlChoice("scale", ["score", "gap"]);
-  const [costs, setCosts] = useUrlChoice("costs", ["log", "linear"]);
+  const { axis, gap, stretched } = useAxes();
   const { ref, width } = useElementSize();
   const view = useMemo(
-    () => ({ axis, gap: scale === "gap", logCosts: costs === "log", mark, width }),
-    [axis, scale, costs, mark, width],
+    () => ({ axis, gap, logCosts: stretched, mark, width }),
+    [axis, gap, stretched, mark, width],
   );
   const option = useMemo(() => scoreLinesOption(lines, view, palette), [lines, view, palette]);
   const drawn = lines.filter((line) => line.costs.length > 0).length;
   const controls = (
     <>
-      <SegmentedControl
-        size="xs"
-        aria-label="Vertical axis"
-        value={scale}
-        onChange={setScale}
-        data={[
-          { value: "score", label: "Score" },
-          { value: "gap", label: "Gap to best" },
-        ]}
-      />
-      <NativeSelect
-        size="xs"
-        aria-label="Horizontal axis"
-        value={axis}
-        onChange={(event) => setAxis(event.currentTarget.value)}
-        data={X_AXIS_NAMES.map((value) => ({ value, label: X_AXES[value] }))}
-      />
-      <Switch
-        size="xs"
-        label="Logarithmic"
-        checked={costs === "log"}
-        onChange={(event) => setCosts(event.currentTarget.checked ? "log" : "linear")}
-      />
+      <VerticalAxisControl />
+      <HorizontalAxisControl />
     </>
   );
   return (
@@ -71,7 +47,7 @@ export function ScorePlot({
       <div ref={ref}>
         {drawn > 0 ? (
           <Chart
-            key={axis + costs}
+            key={`${axis} ${stretched}`}
             option={option}
             label={`${plural(drawn, "curve")} of the score against ${X_AXES[axis].toLowerCase()}`}
             fileName={title}

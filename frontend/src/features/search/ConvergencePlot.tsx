@@ -1,21 +1,11 @@
-import {
-  Center,
-  Group,
-  NativeSelect,
-  Paper,
-  SegmentedControl,
-  Switch,
-  Text,
-  Title,
-} from "@mantine/core";
+import { Center, Group, Paper, Text, Title } from "@mantine/core";
 import { useMemo, type ReactElement } from "react";
 
 import type { Snapshot } from "../../api/runs";
 import { Chart } from "../../components/chart/Chart";
 import { formatScore, plural } from "../../components/format";
 import { usePalette } from "../../components/palette";
-import { useUrlChoice } from "../../components/useUrlState";
-import { X_AXES, X_AXIS_NAMES } from "./axes";
+import { HorizontalAxisControl, useAxes, VerticalAxisControl } from "./AxisControls";
 import { convergenceOption } from "./convergence";
 import { plotted } from "./curves";
 
@@ -32,23 +22,10 @@ interface ConvergencePlotProps {
 export function ConvergencePlot(props: ConvergencePlotProps): ReactElement {
   const { snapshots, referenceScore, cursor, whileEmpty } = props;
   const palette = usePalette();
-  const [axis, setAxis] = useUrlChoice("axis", X_AXIS_NAMES);
-  const [scale, setScale] = useUrlChoice("scale", ["score", "gap"]);
-  const [spacing, setSpacing] = useUrlChoice("spacing", ["log", "linear"]);
+  const { axis, gap, stretched } = useAxes();
   const option = useMemo(
-    () =>
-      convergenceOption(
-        {
-          snapshots,
-          axis,
-          stretched: spacing === "log",
-          gap: scale === "gap",
-          referenceScore,
-          cursor,
-        },
-        palette,
-      ),
-    [snapshots, axis, spacing, scale, referenceScore, cursor, palette],
+    () => convergenceOption({ snapshots, axis, stretched, gap, referenceScore, cursor }, palette),
+    [snapshots, axis, stretched, gap, referenceScore, cursor, palette],
   );
   const points = plotted(snapshots);
   const [first, last] = [points[0], points.at(-1)];
@@ -58,20 +35,11 @@ export function ConvergencePlot(props: ConvergencePlotProps): ReactElement {
         <Title order={2} fz="sm">
           Convergence
         </Title>
-        <SegmentedControl
-          size="xs"
-          aria-label="Vertical axis"
-          value={scale}
-          onChange={setScale}
-          data={[
-            { value: "score", label: "Score" },
-            { value: "gap", label: "Gap to best" },
-          ]}
-        />
+        <VerticalAxisControl />
       </Group>
       {first && last ? (
         <Chart
-          key={axis + spacing}
+          key={`${axis} ${stretched}`}
           option={option}
           label={`Convergence plot of ${plural(points.length, "point")}, from ${formatScore(first.score)} to ${formatScore(last.score)}`}
           fileName="convergence"
@@ -86,19 +54,7 @@ export function ConvergencePlot(props: ConvergencePlotProps): ReactElement {
         </Center>
       )}
       <Group justify="center" gap="sm" mt={2}>
-        <NativeSelect
-          size="xs"
-          aria-label="Horizontal axis"
-          value={axis}
-          onChange={(event) => setAxis(event.currentTarget.value)}
-          data={X_AXIS_NAMES.map((value) => ({ value, label: X_AXES[value] }))}
-        />
-        <Switch
-          size="xs"
-          label="Log scale"
-          checked={spacing === "log"}
-          onChange={(event) => setSpacing(event.currentTarget.checked ? "log" : "linear")}
-        />
+        <HorizontalAxisControl />
       </Group>
     </Paper>
   );

@@ -1,0 +1,55 @@
+import { NativeSelect, SegmentedControl, Switch } from "@mantine/core";
+import type { ReactElement } from "react";
+
+import { useUrlChoice } from "../../components/useUrlState";
+import { X_AXES, X_AXIS_NAMES, type XAxis } from "./axes";
+
+const SCALES = ["score", "gap"] as const;
+const SPACINGS = ["log", "linear"] as const;
+
+/** What the two controls below have put in the address. */
+export function useAxes(): { axis: XAxis; gap: boolean; stretched: boolean } {
+  return {
+    axis: useUrlChoice("axis", X_AXIS_NAMES)[0],
+    gap: useUrlChoice("scale", SCALES)[0] === "gap",
+    stretched: useUrlChoice("spacing", SPACINGS)[0] === "log",
+  };
+}
+
+export function VerticalAxisControl(): ReactElement {
+  const [scale, setScale] = useUrlChoice("scale", SCALES);
+  return (
+    <SegmentedControl
+      size="xs"
+      aria-label="Vertical axis"
+      value={scale}
+      onChange={setScale}
+      data={[
+        { value: "score", label: "Score" },
+        { value: "gap", label: "Gap to best" },
+      ]}
+    />
+  );
+}
+
+export function HorizontalAxisControl(): ReactElement {
+  const [axis, setAxis] = useUrlChoice("axis", X_AXIS_NAMES);
+  const [spacing, setSpacing] = useUrlChoice("spacing", SPACINGS);
+  return (
+    <>
+      <NativeSelect
+        size="xs"
+        aria-label="Horizontal axis"
+        value={axis}
+        onChange={(event) => setAxis(event.currentTarget.value)}
+        data={X_AXIS_NAMES.map((value) => ({ value, label: X_AXES[value] }))}
+      />
+      <Switch
+        size="xs"
+        label="Log scale"
+        checked={spacing === "log"}
+        onChange={(event) => setSpacing(event.currentTarget.checked ? "log" : "linear")}
+      />
+    </>
+  );
+}
