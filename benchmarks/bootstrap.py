@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, sleep
 
 import typer
 
@@ -13,7 +13,7 @@ from antecede.core.graphs import compare, orient
 from antecede.core.network import Arc
 from antecede.formats.networks import example_network
 from antecede.services.samples import sample_csv
-from tests.deployments import Server, wait_until
+from tests.deployments import Server
 
 BNLEARN = """
 given <- commandArgs(TRUE)
@@ -39,11 +39,8 @@ def with_antecede(data: bytes, resamples: int, folder: Path) -> tuple[float, lis
         route = f"/api/runs/{runs[0]['id']}/confidence"
         start = perf_counter()
         server.client.post(route, json={"resamples": resamples}).raise_for_status()
-        wait_until(
-            lambda: server.client.get(route).json()["progress"]["status"] == "finished",
-            "the bootstrap",
-            3600,
-        )
+        while server.client.get(route).json()["progress"]["status"] in ("queued", "running"):
+            sleep(0.7)  # As often as the page asks.
         arcs = server.client.get(f"{route}/network").json()["arcs"]
         return perf_counter() - start, [(parent, child) for parent, child in arcs]
 

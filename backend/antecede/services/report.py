@@ -113,7 +113,9 @@ def _script(dataset: Dataset, preparation: Preparation, settings: Settings, resu
         ("max-parents", settings.max_parents),
         ("seed", settings.seed),
     ]
-    if result.stop_reason in ("time", "requested", None):
+    # `random` goes on for longer under a limit, which it may have needed to reach its target.
+    timed_target = settings.time_limit and result.stop_reason == "target"
+    if timed_target or result.stop_reason in ("time", "requested", None):
         flags.append(("max-evaluations", max(result.evaluations, 1)))
     elif settings.max_evaluations:
         flags.append(("max-evaluations", settings.max_evaluations))
