@@ -33,7 +33,7 @@ def main() -> None:
         paths = ["runs", "datasets", "health", f"runs/{runs[0]}", f"datasets/{dataset}"]
         times: dict[str, list[float]] = {path: [] for path in paths}
         deadline = time.monotonic() + asked.seconds
-        while time.monotonic() < deadline:
+        while time.monotonic() < deadline or len(times["runs"]) < 20:
             for path in paths:
                 times[path].append(milliseconds(server, path))
         waiting = server.client.get("/api/runs?status=queued").json()["total"]
@@ -45,11 +45,10 @@ def main() -> None:
 
 
 def _listen(server: Server, runs: list[str], received: list[int]) -> None:
-    url = f"{server.url}/api/events?runs={','.join(runs)}"
+    url = f"/api/events?runs={','.join(runs)}"
     with (
-        suppress(httpx.TransportError),
-        httpx.Client(headers=server.client.headers, timeout=60) as client,
-        client.stream("GET", url) as response,
+        suppress(httpx.TransportError, OSError),
+        server.client.stream("GET", url) as response,
     ):
         for chunk in response.raise_for_status().iter_raw():
             received.append(len(chunk))

@@ -141,7 +141,9 @@ def upgrade() -> None:
     )
     op.create_index("ix_runs_experiment_id_status", "runs", ["experiment_id", "status"])
     op.create_index("ix_runs_preparation_id", "runs", ["preparation_id"])
-    op.create_index("ix_runs_priority_created_at", "runs", ["priority", "created_at"])
+    op.create_index(
+        "ix_runs_listed", "runs", ["priority", "created_at", "dataset_id", "algorithm", "name"]
+    )
     op.create_index(
         "ix_runs_status_priority_created_at_position",
         "runs",

@@ -13,6 +13,7 @@ from antecede.api.dependencies import SessionDep
 from antecede.core.errors import InputError
 from antecede.services.events import Place, RunEvent, gather_news
 from antecede.store.database import Sessions, find
+from antecede.store.events import read_states
 from antecede.store.models import Run
 
 log = logging.getLogger(__name__)
@@ -92,8 +93,8 @@ def stream_events(
             raise InputError("The cursor must have one number for each run.")
     else:
         numbers = [0] * len(run_ids)
-        for run_id in run_ids:
-            find(session, Run, run_id)
+        for run_id in set(run_ids) - read_states(session, run_ids).keys():
+            find(session, Run, run_id)  # Raises the usual refusal.
     places = {
         run_id: Place(run_id, number) for run_id, number in zip(run_ids, numbers, strict=True)
     }
@@ -107,10 +108,9 @@ async def _messages(
     yield "retry: 1000\n\n"
     while not newsroom.closing and not all(place.ended for place in places.values()):
         events = await newsroom.news(list(places.values()))
+        messages = []
         for event in events:
             places[event.run_id] = Place(event.run_id, event.number, event.status)
             cursor = ",".join(str(places[run_id].number) for run_id in run_ids)
-            data = event.model_dump_json(exclude={"score"} if event.score is None else None)
-            yield f"id: {cursor}\ndata: {data}\n\n"
-        if not events:
-            yield ": still here\n\n"
+            messages.append(f"id: {cursor}\ndata: {event.data}\n\n")
+        yield "".join(messages) or ": still here\n\n"

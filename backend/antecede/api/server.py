@@ -1,6 +1,7 @@
 """Uvicorn, made to end promptly."""
 
 import socket
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -33,6 +34,9 @@ class Server(uvicorn.Server):
     def serve_on(self, listener: socket.socket) -> None:
         # Inherited by each connection. asyncio sets it only on listeners that it made itself.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        # A short request needs the GIL dozens of times, and waits this long for it each time
+        # while a long one computes.
+        sys.setswitchinterval(0.001)
         with suppress(KeyboardInterrupt):
             self.run([listener])
 

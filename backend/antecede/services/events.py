@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -23,6 +23,10 @@ class RunEvent(BaseModel):
     number: int = Field(description="Of the run's latest event so far: its place in a cursor.")
     score: float | None = Field(None, description="The best so far. Absent until there is one.")
     snapshots: list[Snapshot]
+
+    @cached_property
+    def data(self) -> str:
+        return self.model_dump_json(exclude={"score"} if self.score is None else None)
 
 
 @dataclass(frozen=True)

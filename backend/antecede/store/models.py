@@ -148,7 +148,7 @@ class Run(Record):
     __tablename__ = "runs"
     __table_args__ = (
         Index(None, "status", "priority", "created_at", "position"),
-        Index(None, "priority", "created_at"),
+        Index("ix_runs_listed", "priority", "created_at", "dataset_id", "algorithm", "name"),
         Index(None, "dataset_id", "priority", "created_at"),
         Index(None, "experiment_id", "status"),
         Index(None, "bootstrap_id", "status"),

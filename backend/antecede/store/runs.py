@@ -36,9 +36,9 @@ def select_runs(wanted: RunFilter) -> Select[Run]:
     if wanted.q:
         datasets = select(Dataset.id).where(Dataset.name.icontains(wanted.q, autoescape=True))
         query = query.where(
-            Run.name.icontains(wanted.q, autoescape=True)
+            Run.dataset_id.in_(datasets)
+            | Run.name.icontains(wanted.q, autoescape=True)
             | Run.algorithm.icontains(wanted.q, autoescape=True)
-            | Run.dataset_id.in_(datasets)
         )
     column = getattr(Run, wanted.sort)
     key = column.desc() if wanted.order == "desc" else column.asc()

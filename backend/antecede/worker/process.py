@@ -2,18 +2,20 @@
 
 import logging
 import os
-import secrets
 import socket
+import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
+from filelock import FileLock
 from kombu.transport.sqlalchemy import Transport as SqliteTransport
 from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from antecede.config import Config
+from antecede.core.compiler import CACHE_FOLDER
 from antecede.core.search import kernels_compiled, load_kernels
 from antecede.services.broker import TASK, Broker
 from antecede.store import queue, workers
@@ -35,7 +37,7 @@ class Worker:
         self._sessions = open_sessions(engine)
         self._broker = broker
         self._closing = closing
-        self._name = f"{socket.gethostname()}-{os.getpid()}-{secrets.token_hex(2)}"
+        self._name = f"{socket.gethostname()}-{os.getpid()}"
         self._state: WorkerState = "starting" if kernels_compiled() else "compiling"
         self._turn = threading.Lock()
         self._attempt: Attempt | None = None
@@ -72,7 +74,7 @@ class Worker:
 
     def _consume(self) -> None:
         if self._state == "compiling":
-            log.info("Compiling the search kernels. This happens once, and takes a minute or two.")
+            _compile_kernels()
         load_kernels()
         self._state = "ready"
         self._spawn(self._look_unasked)
@@ -122,3 +124,17 @@ class Worker:
         except SQLAlchemyError as error:
             log.warning("The database does not answer: %s", str(error).splitlines()[0])
             return None
+
+
+def _compile_kernels() -> None:
+    """One worker of a machine compiles, and the others wait for it."""
+    with ExitStack() as stack:
+        with suppress(OSError):  # With no cache to share, each compiles for itself.
+            stack.enter_context(FileLock(CACHE_FOLDER / "compiling.lock"))
+        if kernels_compiled():
+            return
+        log.info("Compiling the search kernels. This happens once, and takes a minute or two.")
+        load_kernels()
+    if kernels_compiled() and os.name == "posix":
+        # The compiler never gives its memory back, so the process starts afresh from the cache.
+        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
