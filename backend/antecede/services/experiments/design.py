@@ -48,7 +48,7 @@ class Design(BaseModel):
     max_parents: int = 4
     knowledge: Knowledge | None = Field(None, description="The dataset's if null.")
     seed: int = Field(
-        default_factory=lambda: secrets.randbelow(SEEDS),
+        default_factory=lambda: secrets.randbelow(1_000_000),
         ge=0,
         lt=SEEDS,
         description="The first run's seed; each further run takes the next number.",

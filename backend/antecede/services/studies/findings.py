@@ -76,7 +76,7 @@ def ranking_claim(topic: str, published: Sequence[str], merits: Mapping[str, flo
     return Claim(
         topic=topic,
         published=", ".join(published),
-        ours=f"{', '.join(ranked(merits))} (ρ = {correlation:.2f})",
+        ours=f"{', '.join(ranked(merits))} (ρ = {correlation:z.2f})",
         verdict=judge(
             correlation >= RANKING_REPRODUCED - TIE, partly=correlation >= RANKING_PARTLY - TIE
         ),
@@ -92,6 +92,6 @@ def leader_claim(
     return Claim(
         topic=topic,
         published=published,
-        ours="; ".join(f"{name} {values[name]:{layout}}" for name in ranked(merits)),
+        ours="; ".join(f"{name} {values[name]:z{layout}}" for name in ranked(merits)),
         verdict=judge(leaders == [published], partly=published in leaders),
     )

@@ -71,6 +71,8 @@ def _quality(grid: Grid) -> Iterator[Claim]:
         topic = f"The crossover with the smallest gap, population {population}"
         yield leader_claim(topic, "CX", grid.gaps("crossover", population), ".0f", lowest=True)
     figures = grid.figures.values()
+    if any(each.deviation is None for each in figures):
+        return
     correlation = rank_correlation(
         [-each.mean for each in figures], [each.deviation or 0 for each in figures]
     )

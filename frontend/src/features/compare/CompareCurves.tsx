@@ -1,9 +1,8 @@
 import { useMemo, type ReactElement } from "react";
 
 import type { Snapshot } from "../../api/runs";
-import { useUrlChoice } from "../../components/useUrlState";
 import { ScorePlot } from "../experiments/ScorePlot";
-import { X_AXIS_NAMES } from "../search/axes";
+import { useAxes } from "../search/AxisControls";
 import { curves, plotted } from "../search/curves";
 import { scaleOf, standingOf, type Entry } from "./entries";
 
@@ -13,7 +12,7 @@ interface CompareCurvesProps {
 }
 
 export function CompareCurves({ entries, snapshots }: CompareCurvesProps): ReactElement {
-  const [axis] = useUrlChoice("axis", X_AXIS_NAMES);
+  const { axis } = useAxes();
   const lines = useMemo(
     () =>
       entries.map((entry) => {

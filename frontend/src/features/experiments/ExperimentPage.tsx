@@ -1,19 +1,17 @@
 import { ActionIcon, Alert, Anchor, Button, SimpleGrid, Stack, Tabs, Text } from "@mantine/core";
 import { IconPlayerPlayFilled, IconPlayerStopFilled, IconTrash } from "@tabler/icons-react";
-import type { ReactElement } from "react";
+import { lazy, Suspense, type ReactElement } from "react";
 import { Link, useParams } from "react-router";
 
 import { isLive, titleOf, useMetrics } from "../../api/runs";
 import { confirmDelete } from "../../components/confirmDelete";
 import { EmptyState } from "../../components/EmptyState";
 import { plural } from "../../components/format";
-import { Loaded } from "../../components/Loaded";
+import { Loaded, Waiting } from "../../components/Loaded";
 import { Page } from "../../components/Page";
 import { StatusBadge } from "../../components/StatusBadge";
 import { useUrlChoice, useUrlState } from "../../components/useUrlState";
 import { wordBudget } from "./draft";
-import { PaperTab } from "./PaperTab";
-import { PlotsTab } from "./PlotsTab";
 import { ProgressBar } from "./ProgressBar";
 import { useDeleteExperiment, useExperiment, useSteer, type Experiment } from "./queries";
 import { RunGrid } from "./RunGrid";
@@ -21,6 +19,10 @@ import { SelectionBar } from "./SelectionBar";
 import { TablesTab } from "./TablesTab";
 import { TestsTab } from "./TestsTab";
 import { useSelection, type TabProps } from "./useSelection";
+
+// Only these two need the chart library, which the grid should not wait for.
+const PlotsTab = lazy(async () => ({ default: (await import("./PlotsTab")).PlotsTab }));
+const PaperTab = lazy(async () => ({ default: (await import("./PaperTab")).PaperTab }));
 
 const TABS = {
   grid: { title: "Grid", Tab: ({ selection }: TabProps) => <RunGrid cells={selection.cells} /> },
@@ -112,7 +114,9 @@ function ExperimentView({ experiment }: { experiment: Experiment }): ReactElemen
               <SelectionBar selection={selection} grouping={tab === "plots" || tab === "tests"} />
             )}
             {selection.cells.length > 0 || tab === "paper" ? (
-              <Tab experiment={experiment} selection={selection} />
+              <Suspense key={tab} fallback={<Waiting />}>
+                <Tab experiment={experiment} selection={selection} />
+              </Suspense>
             ) : (
               <EmptyState title="No cell has all these values">
                 Set one of them back to “All”.

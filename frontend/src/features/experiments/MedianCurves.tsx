@@ -3,8 +3,8 @@ import { useMemo, type ReactElement } from "react";
 import { Link } from "react-router";
 
 import { ErrorAlert } from "../../components/Loaded";
-import { useUrlChoice, useUrlState } from "../../components/useUrlState";
-import { X_AXIS_NAMES } from "../search/axes";
+import { useUrlState } from "../../components/useUrlState";
+import { useAxes } from "../search/AxisControls";
 import { bestFirst, bestRun, type Numbered } from "./cells";
 import { useCurves, type Experiment } from "./queries";
 import type { ScoreLine } from "./scoreLines";
@@ -19,7 +19,7 @@ export function MedianCurves({
   experiment: Experiment;
   cells: Numbered[];
 }): ReactElement {
-  const [axis] = useUrlChoice("axis", X_AXIS_NAMES);
+  const { axis } = useAxes();
   const [wanted, setWanted] = useUrlState("curves");
   const named = cells.filter(({ number }) => wanted?.split(",").includes(String(number)));
   const chosen = named.length > 0 ? named.slice(0, MOST_CURVES) : spread(cells);
