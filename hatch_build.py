@@ -22,7 +22,7 @@ class PagesHook(BuildHookInterface[Any]):
         shutil.copytree(root / "frontend", copy / "frontend", ignore=ignore)
         (copy / "docs").mkdir()
         shutil.copy(root / "docs/openapi.json", copy / "docs")
-        _npm(copy / "frontend", "ci", "--ignore-scripts")
+        _npm(copy / "frontend", "ci", "--omit=dev", "--ignore-scripts")
         _npm(copy / "frontend", "run", "build")
         build_data["force_include"][str(copy / "backend/antecede/pages")] = "antecede/pages"
         build_data["force_include"][str(root / "alembic")] = "antecede/migrations"
