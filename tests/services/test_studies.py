@@ -129,7 +129,7 @@ def test_verdicts():
         return ranking_claim("", "abcde", {name: -order.index(name) for name in order}).verdict
 
     def lead(**values):
-        return leader_claim("", "a", values, "").verdict
+        return leader_claim("", "a", values, ".0f").verdict
 
     expected = ["reproduced", "partly", "not reproduced"]
     assert [ranking("badce"), ranking("cabde"), ranking("ebcda")] == expected
