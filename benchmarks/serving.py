@@ -37,7 +37,11 @@ def await_empty_queue(server: Server, **wanted: str) -> None:
         page = server.client.get("/api/runs", params={**wanted, "status": status, "limit": 1})
         return int(page.json()["total"])
 
-    wait_until(lambda: not count("queued") and not count("running"), "the queue to empty", 1800)
+    def empty() -> bool:
+        time.sleep(1)  # Eager polling would take its share of the workers' cores.
+        return not count("queued") and not count("running")
+
+    wait_until(empty, "the queue to empty", 1800)
 
 
 def milliseconds(server: Server, path: str) -> float:
