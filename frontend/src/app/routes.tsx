@@ -14,13 +14,24 @@ function page<Name extends string>(
   return { path, lazy: async () => ({ Component: (await load())[name] }) };
 }
 
+const loadRunPage = () => import("../features/run/RunPage");
+
+/** A run starts from these pages, and its first point should not wait for those libraries. */
+function beforeRun(route: RouteObject): RouteObject {
+  function loader(): null {
+    setTimeout(() => loadRunPage().catch(() => null), 300);
+    return null;
+  }
+  return { ...route, loader, shouldRevalidate: () => false };
+}
+
 // prettier-ignore
 const pages = [
   page("/", () => import("../features/home/HomePage"), "HomePage"),
-  page("/datasets/:id", () => import("../features/dataset/DatasetPage"), "DatasetPage"),
-  page("/datasets/:id/new-run", () => import("../features/new-run/NewRunPage"), "NewRunPage"),
+  beforeRun(page("/datasets/:id", () => import("../features/dataset/DatasetPage"), "DatasetPage")),
+  beforeRun(page("/datasets/:id/new-run", () => import("../features/new-run/NewRunPage"), "NewRunPage")),
   page("/runs", () => import("../features/runs/RunsPage"), "RunsPage"),
-  page("/runs/:id", () => import("../features/run/RunPage"), "RunPage"),
+  page("/runs/:id", loadRunPage, "RunPage"),
   page("/runs/:id/workbench", () => import("../features/workbench/WorkbenchPage"), "WorkbenchPage"),
   page("/compare", () => import("../features/compare/ComparePage"), "ComparePage"),
   page("/experiments", () => import("../features/experiments/ExperimentsPage"), "ExperimentsPage"),

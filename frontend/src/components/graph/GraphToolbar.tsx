@@ -38,6 +38,7 @@ export function GraphToolbar(props: GraphToolbarProps): ReactElement {
           value={selected}
           onChange={onFind}
           limit={50}
+          comboboxProps={{ keepMounted: false }}
           searchable
           nothingFoundMessage="No such variable"
         />

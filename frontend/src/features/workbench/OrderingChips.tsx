@@ -8,7 +8,6 @@ import {
 } from "@dnd-kit/core";
 import { SortableContext, useSortable } from "@dnd-kit/sortable";
 import { CSS } from "@dnd-kit/utilities";
-import { UnstyledButton } from "@mantine/core";
 import type { KeyboardEvent, ReactElement } from "react";
 
 import { moved, type Ordering } from "./ordering";
@@ -31,6 +30,8 @@ interface OrderingChipsProps {
   variables: readonly string[];
   ordering: Ordering;
   onChange: (ordering: Ordering) => void;
+  /** Gets the ordering that a drop would make. */
+  onHover: (ordering: Ordering) => void;
   selected: string | null;
   /** The selected variable's parents. */
   parents: ReadonlySet<string>;
@@ -38,14 +39,14 @@ interface OrderingChipsProps {
 }
 
 export function OrderingChips(props: OrderingChipsProps): ReactElement {
-  const { variables, ordering, onChange, selected, parents, onSelect } = props;
+  const { variables, ordering, onChange, onHover, selected, parents, onSelect } = props;
   const sensors = useSensors(useSensor(MouseSensor, MOUSE), useSensor(TouchSensor, TOUCH));
   const names = ordering.map((column) => variables[column] ?? "");
   const selectedPlace = selected === null ? -1 : names.indexOf(selected);
 
-  function move(name: string, place: number): void {
+  function move(name: string, place: number, report = onChange): void {
     const within = Math.max(0, Math.min(place, names.length - 1));
-    if (names[within] !== name) onChange(moved(ordering, variables.indexOf(name), within));
+    if (names[within] !== name) report(moved(ordering, variables.indexOf(name), within));
   }
 
   return (
@@ -53,6 +54,9 @@ export function OrderingChips(props: OrderingChipsProps): ReactElement {
       sensors={sensors}
       collisionDetection={closestCenter}
       accessibility={{ screenReaderInstructions: INSTRUCTIONS }}
+      onDragOver={({ active, over }) =>
+        over && move(String(active.id), names.indexOf(String(over.id)), onHover)
+      }
       onDragEnd={({ active, over }) =>
         over && move(String(active.id), names.indexOf(String(over.id)))
       }
@@ -102,9 +106,10 @@ function Chip({ name, place, selected, standing, onClick, onMove }: ChipProps): 
 
   return (
     <li>
-      <UnstyledButton
+      <button
+        type="button"
         ref={setNodeRef}
-        className={classes.chip}
+        className={`${classes.chip} mantine-focus-auto`}
         style={{ transform: CSS.Translate.toString(transform), transition }}
         title={name}
         data-role={standing}
@@ -117,7 +122,7 @@ function Chip({ name, place, selected, standing, onClick, onMove }: ChipProps): 
       >
         <span className={classes.place}>{place + 1}</span>{" "}
         <span className={classes.name}>{name}</span>
-      </UnstyledButton>
+      </button>
     </li>
   );
 }

@@ -21,7 +21,7 @@ import { K2Steps } from "./K2Steps";
 import { wordChange } from "./change";
 import { orderingOf, readOrdering, shuffled, writeOrdering, type Ordering } from "./ordering";
 import { OrderingChips } from "./OrderingChips";
-import { useExplanation } from "./useExplanation";
+import { useAskAhead, useExplanation } from "./useExplanation";
 
 export function WorkbenchPage(): ReactElement {
   const { id = "" } = useParams();
@@ -43,6 +43,7 @@ function Workbench({ run }: { run: Run }): ReactElement {
 
   const explanation = useExplanation(run, ordering, selected);
   const before = useExplanation(run, earlier ?? ordering, selected);
+  const askAhead = useAskAhead(run, selected);
   const now = explanation.data;
   const arcs = useMemo(() => toArcs(now?.arcs ?? []), [now?.arcs]);
   const reference = useReference(run);
@@ -105,6 +106,7 @@ function Workbench({ run }: { run: Run }): ReactElement {
           <OrderingChips
             {...{ variables, ordering, selected }}
             onChange={tryOut}
+            onHover={askAhead}
             parents={(selected !== null && parentsOf(arcs).get(selected)) || new Set()}
             onSelect={setSelected}
           />

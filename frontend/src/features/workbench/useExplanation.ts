@@ -1,18 +1,24 @@
-import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { useDebouncedCallback } from "@mantine/hooks";
+import {
+  keepPreviousData,
+  useQuery,
+  useQueryClient,
+  type FetchQueryOptions,
+  type UseQueryResult,
+} from "@tanstack/react-query";
 
 import { api, unwrap, type Schemas } from "../../api/client";
 import type { Run } from "../../api/runs";
 import { writeOrdering, type Ordering } from "./ordering";
 
-export type Explanation = Schemas["K2Explanation"];
+type Explanation = Schemas["K2Explanation"];
 
-/** K2 on an ordering, and its steps for `variable`. The last answer stays up until the next. */
-export function useExplanation(
+function explanationQuery(
   run: Run,
   ordering: Ordering,
   variable: string | null,
-): UseQueryResult<Explanation> {
-  return useQuery({
+): FetchQueryOptions<Explanation> {
+  return {
     queryKey: ["workbench", run.id, writeOrdering(ordering), variable],
     queryFn: () =>
       unwrap(
@@ -21,7 +27,27 @@ export function useExplanation(
           body: { ordering: ordering.map((column) => run.variables[column] ?? ""), variable },
         }),
       ),
-    placeholderData: keepPreviousData,
     staleTime: Infinity,
+  };
+}
+
+/** K2 on an ordering, and its steps for `variable`. The last answer stays up until the next. */
+export function useExplanation(
+  run: Run,
+  ordering: Ordering,
+  variable: string | null,
+): UseQueryResult<Explanation> {
+  return useQuery({
+    ...explanationQuery(run, ordering, variable),
+    placeholderData: keepPreviousData,
   });
+}
+
+/** Asks about an ordering that a drag has paused over, so that the drop has its answer at once. */
+export function useAskAhead(run: Run, variable: string | null): (ordering: Ordering) => void {
+  const client = useQueryClient();
+  return useDebouncedCallback(
+    (ordering: Ordering) => void client.prefetchQuery(explanationQuery(run, ordering, variable)),
+    60,
+  );
 }
