@@ -83,15 +83,17 @@ def test_a_student_goes_from_an_example_to_the_1996_study(page, server, check_ac
 
     page.get_by_text("Gap to best").click()
     page.get_by_label("Horizontal axis").select_option("factor_evaluations")
-    page.get_by_role("button", name="Replay the search").click()
+    for key in ("Home", "ArrowRight"):
+        page.get_by_role("slider", name="Replay").press(key)
     expect(figure(page, "Chain score")).to_be_visible()
     page.get_by_role("button", name="End", exact=True).click()
     expect(figure(page, "Score")).to_have_text(scores[-1])
     check_accessibility(page)
 
     page.get_by_role("link", name="Open in the workbench").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Ordering workbench")
     expect(figure(page, "Score")).to_have_text(scores[-1])
-    page.get_by_role("button", name="Reverse").click()
+    page.get_by_role("button", name="Reverse", exact=True).click()
     expect(figure(page, "Score")).not_to_have_text(scores[-1])
     page.get_by_role("list", name="Ordering").get_by_role("button").last.click()
     expect(page.get_by_text("K2 tries 36 earlier variables")).to_be_visible()
