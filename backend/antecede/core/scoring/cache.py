@@ -155,7 +155,7 @@ def find_family(cache: Cache, child: int, parents: NDArray[np.int64]) -> int:
     return int(family)
 
 
-@kernel
+@inlined
 def scored_family(counter: Counter, cache: Cache, child: int, parents: NDArray[np.int64]) -> int:
     """As `find_family`, and its score is known afterwards."""
     family = find_family(cache, child, parents)

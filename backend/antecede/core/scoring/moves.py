@@ -74,7 +74,7 @@ def additions(counter: Counter, cache: Cache, family: int) -> Record:
     return cache.moves[entry.additions : entry.additions + entry.addition_count]
 
 
-@kernel
+@inlined
 def without_parent(counter: Counter, cache: Cache, family: int, parent: int) -> int:
     child = cache.families[family].child
     return scored_family(counter, cache, child, load_parents(cache, family, NONE, parent))
@@ -82,6 +82,7 @@ def without_parent(counter: Counter, cache: Cache, family: int, parent: int) -> 
 
 @kernel
 def _count_exchanges(counter: Counter, cache: Cache, family: int) -> None:
+    """Each parent that earns nothing, and each swap of one parent that raises the score."""
     entry = cache.families[family]
     parents = parents_of(cache, family)
     for place in range(len(parents)):  # first, so that the list below is written in one piece
@@ -102,13 +103,21 @@ def _count_exchanges(counter: Counter, cache: Cache, family: int) -> None:
     entry.exchange_count = cache.used.moves - start
 
 
-@slicing
-def exchanges(counter: Counter, cache: Cache, family: int) -> Record:
-    """Each parent that earns nothing, and each swap of one parent that raises the score."""
-    entry = cache.families[family]
-    if entry.exchanges == NONE:
+@kernel
+def _count_missing(counter: Counter, cache: Cache, family: int, may_grow: bool) -> None:
+    if cache.families[family].exchanges == NONE:
         _count_exchanges(counter, cache, family)
-    return cache.moves[entry.exchanges : entry.exchanges + entry.exchange_count]
+    if may_grow:
+        additions(counter, cache, family)
+
+
+@inlined
+def count_moves(counter: Counter, cache: Cache, family: int, max_parents: int) -> None:
+    """Have the family's exchanges in the cache, and its additions if it has room for one."""
+    entry = cache.families[family]
+    may_grow = entry.size < max_parents
+    if entry.exchanges == NONE or (may_grow and entry.additions == NONE):
+        _count_missing(counter, cache, family, may_grow)
 
 
 @kernel

@@ -8,7 +8,7 @@ from antecede.core.scoring.costs import counting_seconds
 from antecede.core.search.anneal.annealer import Annealer
 
 _SECONDS_PER_VARIABLE = 0.04
-_MOST_SECONDS = 35
+_MOST_SECONDS = 25
 _ORDINARY_ROWS = 10_000
 _PATIENT_SWEEPS = 5000
 _SHARE_FOR_PAIRS = 0.03
@@ -16,7 +16,7 @@ _SHARE_FOR_PAIRS = 0.03
 _SLIDE_SECONDS = 1e-6
 _SLIDE_SECONDS_PER_VARIABLE = 1.5e-8
 _CLIMB_SECONDS = 1e-7
-_COUNTS_PER_NEW_FAMILY = 1.5  # its own additions, and those of some subsets for its exchanges
+_COUNTS_PER_NEW_FAMILY = 3  # its additions, those of some subsets, and sorting its moves
 
 
 class Effort:

@@ -4,7 +4,7 @@ import math
 
 from antecede.core.compiler import inlined, kernel
 from antecede.core.scoring.cache import NONE, parents_of
-from antecede.core.scoring.moves import without_parent
+from antecede.core.scoring.moves import count_moves, without_parent
 from antecede.core.search.anneal.walk import (
     Walk,
     adopt,
@@ -77,10 +77,8 @@ def slide(problem: Problem, walk: Walk, slider: int, temperature: float) -> bool
         problem.generator,
     )
     home, size = walk.positions[slider], len(walk.ordering)
-    # The climb changes nothing, but brings the family's moves back after the cache was emptied.
-    asked = walk.costs.asked
-    start = climb(problem, walk, walk.families[slider], home, NONE)
-    walk.costs.asked = asked
+    start = walk.families[slider]
+    count_moves(counter, cache, start, rules.max_parents)  # the cache may have been emptied
     best_key, best_place, best_family = -math.inf, home, start
     for step in range(-1, 2, 2):
         family, gain, near, place = start, 0.0, home, home
@@ -101,23 +99,23 @@ def slide(problem: Problem, walk: Walk, slider: int, temperature: float) -> bool
             if other == NONE or rules.required[slider, other] or rules.required[other, slider]:
                 break
 
-            theirs = walk.families[other]
             walk.costs.asked += walk.checks[other] if step < 0 else count_checks(problem, family)
-            if step < 0 and wishes_for(walk, other, slider):
-                theirs = climb(problem, walk, theirs, ahead, slider)
-            elif step > 0 and has_parent(problem, theirs, slider):
-                theirs = without_parent(counter, cache, theirs, slider)
-                theirs = climb(problem, walk, theirs, ahead, slider)
-            gain += _gain(problem, walk.families[other], theirs)
-            walk.trial[other] = theirs
+            walk.trial[other], walk.trial[slider] = walk.families[other], family
+            for turn in range(2):
+                child, passed = (other, slider) if turn == 0 else (slider, other)
+                before = after = walk.trial[child]
+                if has_parent(problem, before, passed):
+                    after = without_parent(counter, cache, before, passed)
+                elif not (
+                    step < 0 and wishes_for(walk, other, slider) if turn == 0 else ahead == concern
+                ):
+                    continue
+                end = ahead + (turn == 1 and step > 0)
+                odd = NONE if turn == 1 and step < 0 else slider
+                walk.trial[child] = climb(problem, walk, after, end, odd)
+                gain += _gain(problem, before, walk.trial[child])
             if ahead == concern:
-                before = family
-                if step < 0:
-                    family = without_parent(counter, cache, family, other)
-                    family = climb(problem, walk, family, ahead, NONE)
-                else:
-                    family = climb(problem, walk, family, ahead + 1, slider)
-                gain += _gain(problem, before, family)
+                family = walk.trial[slider]
                 concern = _next_concern(problem, walk, family, ahead, step)
             near = place = ahead
 

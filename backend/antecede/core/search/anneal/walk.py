@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from antecede.core.compiler import Record, fields, inlined, kernel, record, slicing
 from antecede.core.scoring.cache import NONE, parents_of
 from antecede.core.scoring.metrics import MIN_GAIN
-from antecede.core.scoring.moves import additions, exchanges, follow
+from antecede.core.scoring.moves import count_moves, follow
 from antecede.core.search.orderings import Ordering
 from antecede.core.search.problem import Problem
 
@@ -72,12 +72,14 @@ def _note_step(walk: Walk, score: float, size: int) -> None:
     walk.costs.new_climbs += 1
 
 
-@kernel
+@inlined
 def climb(problem: Problem, walk: Walk, family: int, end: int, odd: int) -> int:
     """Add, swap or drop one parent, whichever is best, until nothing improves the family.
 
     Candidates are the ordering's first `end` variables. The variable `odd`, which is on the move,
     counts as being on the other side of that line.
+
+    Inlining this makes annealing four times as fast, and each call of it slow to compile.
     """
     counter, cache, rules = problem.counter, problem.cache, problem.rules
     child = cache.families[family].child
@@ -87,12 +89,13 @@ def climb(problem: Problem, walk: Walk, family: int, end: int, odd: int) -> int:
     while True:
         size = cache.families[family].size
         _note_step(walk, cache.families[family].score, size)
-        moves = exchanges(counter, cache, family)
+        count_moves(counter, cache, family, rules.max_parents)
+        moves = known_moves(problem, family, 0)
         at = _first_open(problem, walk, moves, child, end, odd)
         walk.costs.asked += size * (1 + candidates - size)
         if size < rules.max_parents:
             walk.costs.asked += candidates - size
-            more = additions(counter, cache, family)
+            more = known_moves(problem, family, 1)
             other = _first_open(problem, walk, more, child, end, odd)
             if other != NONE and (at == NONE or more[other].score > moves[at].score + MIN_GAIN):
                 moves, at = more, other
@@ -103,7 +106,7 @@ def climb(problem: Problem, walk: Walk, family: int, end: int, odd: int) -> int:
 
 @slicing
 def known_moves(problem: Problem, family: int, kind: int) -> Record:
-    """A climbed family's exchanges (kind 0) or additions (1). This counts nothing."""
+    """A family's exchanges (kind 0) or additions (1), once they are counted."""
     entry, moves = problem.cache.families[family], problem.cache.moves
     if kind == 0:
         return moves[entry.exchanges : entry.exchanges + entry.exchange_count]
