@@ -71,7 +71,8 @@ def _ceilings(run: Run, child: int, masks: NDArray[np.int64]) -> NDArray[np.floa
     parameters = np.full(len(masks), 2.0 * (states[child] - 1))
     for variable in range(run.size):
         parameters[masks >> variable & 1 == 1] *= states[variable]
-    return np.negative(parameters * run.problem.counter.formula.penalty)
+    parameters *= -run.problem.counter.formula.penalty
+    return parameters
 
 
 def useful_parent_sets(run: Run, child: int) -> Generator[None, None, ParentSets]:
