@@ -1,23 +1,14 @@
-import {
-  Button,
-  Group,
-  NativeSelect,
-  SimpleGrid,
-  Stack,
-  Switch,
-  Text,
-  TextInput,
-} from "@mantine/core";
+import { Button, NativeSelect, SimpleGrid, Stack, Switch, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconPlayerPlayFilled, IconPlus } from "@tabler/icons-react";
 import { useMemo, useState, type ReactElement } from "react";
 
 import type { Algorithm, Metric } from "../../api/runs";
 import { plural } from "../../components/format";
-import { ErrorAlert } from "../../components/Loaded";
 import type { OptionField } from "../../components/options/fields";
 import { OptionForm } from "../../components/options/OptionForm";
 import { Panel } from "../../components/Panel";
+import { SubmitBar } from "../../components/SubmitBar";
 import { BUDGET_FIELDS, FOLDED_FIELDS } from "../new-run/settingFields";
 import { ArmEditor } from "./ArmEditor";
 import { newArm, toRequest, type Draft } from "./draft";
@@ -138,30 +129,19 @@ export function Builder({ initial, datasets, algorithms, metrics }: BuilderProps
           <OptionForm fields={[TARGET, ...shared]} {...settings} />
         </Stack>
       </Panel>
-      <Stack
-        gap="xs"
-        pos="sticky"
-        bottom={0}
-        py="sm"
-        my={-12}
-        bg="var(--page)"
-        style={{ zIndex: 2 }}
-      >
-        <ErrorAlert error={size.error ?? (start.variables === request ? start.error : null)} />
-        <Group justify="flex-end">
-          <Text role="status" aria-label="Size" fw={600}>
-            {size.data &&
-              `${plural(size.data.cells, "cell")} × ${plural(size.data.runs / size.data.cells, "repeat")} = ${plural(size.data.runs, "run")}`}
-          </Text>
-          <Button
-            leftSection={<IconPlayerPlayFilled size={14} />}
-            loading={start.isPending}
-            onClick={() => start.mutate(request)}
-          >
-            Start the experiment
-          </Button>
-        </Group>
-      </Stack>
+      <SubmitBar error={size.error ?? (start.variables === request ? start.error : null)}>
+        <Text role="status" aria-label="Size" fw={600}>
+          {size.data &&
+            `${plural(size.data.cells, "cell")} × ${plural(size.data.runs / size.data.cells, "repeat")} = ${plural(size.data.runs, "run")}`}
+        </Text>
+        <Button
+          leftSection={<IconPlayerPlayFilled size={14} />}
+          loading={start.isPending}
+          onClick={() => start.mutate(request)}
+        >
+          Start the experiment
+        </Button>
+      </SubmitBar>
     </Stack>
   );
 }

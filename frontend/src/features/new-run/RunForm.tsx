@@ -2,7 +2,6 @@ import {
   Accordion,
   Alert,
   Button,
-  Group,
   NativeSelect,
   Paper,
   SimpleGrid,
@@ -14,10 +13,10 @@ import { IconPlayerPlayFilled } from "@tabler/icons-react";
 import { useState, type ReactElement, type SyntheticEvent } from "react";
 
 import { useStartRun, type Algorithm, type Metric, type RunRequest } from "../../api/runs";
-import { ErrorAlert } from "../../components/Loaded";
 import { optionFields, optionProblem, type OptionValues } from "../../components/options/fields";
 import { OptionForm, OptionInput } from "../../components/options/OptionForm";
 import { Panel } from "../../components/Panel";
+import { SubmitBar } from "../../components/SubmitBar";
 import { useUrlState } from "../../components/useUrlState";
 import { AlgorithmCards, DEFAULT_ALGORITHM } from "./AlgorithmCards";
 import { BUDGET_FIELDS, FOLDED_FIELDS } from "./settingFields";
@@ -146,26 +145,15 @@ export function RunForm({
             </Accordion.Item>
           </Accordion>
         </Paper>
-        <Stack
-          gap="xs"
-          pos="sticky"
-          bottom={0}
-          py="sm"
-          my={-12}
-          bg="var(--page)"
-          style={{ zIndex: 2 }}
-        >
-          <ErrorAlert error={problem ? new Error(problem) : start.error} />
-          <Group justify="flex-end">
-            <Button
-              type="submit"
-              leftSection={<IconPlayerPlayFilled size={14} />}
-              loading={start.isPending}
-            >
-              Start the search
-            </Button>
-          </Group>
-        </Stack>
+        <SubmitBar error={problem ? new Error(problem) : start.error}>
+          <Button
+            type="submit"
+            leftSection={<IconPlayerPlayFilled size={14} />}
+            loading={start.isPending}
+          >
+            Start the search
+          </Button>
+        </SubmitBar>
       </Stack>
     </form>
   );
