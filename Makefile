@@ -5,6 +5,9 @@ NPM := $(NODE) "$(CURDIR)/.venv/node/lib/node_modules/npm/bin/npm-cli.js"
 PAGES := backend/antecede/pages/index.html
 FRONTEND := $(shell find frontend -name node_modules -prune -o -type f ! -name '*.gen.ts' -print)
 
+# The tests start many servers, and each would compile all its imports again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run setup test lint programs kernels bench openapi constraints
 
 run: .venv/installed $(PAGES)

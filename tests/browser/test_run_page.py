@@ -149,12 +149,12 @@ def test_an_option_out_of_range_is_refused_by_name_before_queueing(page, server)
 
 
 def test_runs_are_filtered_sorted_renamed_and_deleted(page, server, check_accessibility):
-    dataset = server.upload("listed.csv", chain_csv())
+    dataset = server.upload("browsed.csv", chain_csv())
     for name, limit in (("sparse", 0), ("dense", 2)):
         server.wait_for_run(server.start_run(dataset, name=name, max_parents=limit))
     page.goto("/runs")
     links = page.get_by_role("table", name="Runs").get_by_role("link")
-    page.get_by_role("searchbox").fill("listed")
+    page.get_by_role("searchbox").fill("browsed")
     expect(links).to_have_text(["dense", "sparse"])
     page.get_by_role("button", name="Score").click()
     expect(page.get_by_role("columnheader", name="Score")).to_have_attribute(
