@@ -36,11 +36,12 @@ def to_bitsets(table: Table) -> Bitsets:
         return packed.view(np.uint32)
 
     digit_counts = np.ceil(np.log2(state_counts)).astype(np.int64)
+    codes = _sorted_rows(table.codes, digit_counts)
     digit_starts = np.concatenate([[0], np.cumsum(digit_counts)])
     digits = np.empty((digit_starts[-1], words), np.uint32)
     for digit in range(digit_counts.max()):
         owners = np.flatnonzero(digit_counts > digit)
-        digits[digit_starts[owners] + digit] = pack(table.codes[owners] & (1 << digit))
+        digits[digit_starts[owners] + digit] = pack(codes[owners] & (1 << digit))
 
     widest_first = np.argsort(-state_counts, kind="stable")
     planes = [widest_first[: (state_counts > state).sum()] for state in range(state_counts.max())]
@@ -48,12 +49,21 @@ def to_bitsets(table: Table) -> Bitsets:
     tiles = _aligned_zeros((-(-(plane_starts[-1] - plane_starts[1]) // LANES), words, LANES))
     for state, owners in enumerate(planes[1:], 1):
         lanes = plane_starts[state] - plane_starts[1] + np.arange(len(owners))
-        tiles[lanes // LANES, :, lanes % LANES] = pack(table.codes[owners] == state)
+        tiles[lanes // LANES, :, lanes % LANES] = pack(codes[owners] == state)
 
     all_rows = pack(np.ones((1, table.rows), np.bool_))[0]
     return Bitsets(
         state_counts, all_rows, digits, digit_starts, tiles, plane_starts, np.concatenate(planes)
     )
+
+
+def _sorted_rows(codes: NDArray[np.uint8], digit_counts: NDArray[np.int64]) -> NDArray[np.uint8]:
+    """Like rows then share a word, so a cell has fewer words to count. The key has 64 bits."""
+    keys = np.zeros(codes.shape[1], np.uint64)
+    for variable in np.flatnonzero(digit_counts.cumsum() <= 64):
+        keys <<= np.uint64(digit_counts[variable])
+        keys |= codes[variable]
+    return codes.take(keys.argsort(), axis=1)
 
 
 def _aligned_zeros(shape: tuple[int, int, int]) -> NDArray[np.uint32]:

@@ -10,6 +10,7 @@ from antecede.core.search.anneal.annealer import Annealer
 _SECONDS_PER_VARIABLE = 0.04
 _MOST_SECONDS = 25
 _ORDINARY_ROWS = 10_000
+_CAP_EXPONENT = 0.15  # a hundred times the ordinary rows double the cap
 _PATIENT_SWEEPS = 5000
 _SHARE_FOR_PAIRS = 0.03
 
@@ -27,7 +28,8 @@ class Effort:
         self._annealer = annealer
         table = run.scorer.table
         longer = max(table.rows / _ORDINARY_ROWS, 1)
-        self._allowed = effort * min(_SECONDS_PER_VARIABLE * run.size * longer, _MOST_SECONDS)
+        most = _MOST_SECONDS * longer**_CAP_EXPONENT
+        self._allowed = effort * min(_SECONDS_PER_VARIABLE * run.size * longer, most)
         self._patience = effort * _PATIENT_SWEEPS * run.size
         self._slide_seconds = _SLIDE_SECONDS + _SLIDE_SECONDS_PER_VARIABLE * run.size
         sizes = range(run.constraints.max_parents + 1)
