@@ -3,6 +3,7 @@
 import multiprocessing
 import resource
 from pathlib import Path
+from statistics import median
 from typing import Annotated
 
 import typer
@@ -11,16 +12,17 @@ from antecede.core.inference import sample
 from antecede.core.scoring import Scorer
 from antecede.core.search import Snapshot
 from antecede.formats.networks import example_network
-from benchmarks.tables import cold_search, print_head, print_row, read_table, seconds_to
+from benchmarks.tables import SEEDS, cold_search, print_head, print_row, read_table, seconds_to
 
 
-def _report(name: str, run: list[Snapshot], truth: float | None) -> None:
+def _report(name: str, runs: list[list[Snapshot]], truth: float | None) -> None:
+    times = [] if truth is None else [seconds_to(run, truth) for run in runs]
     print_row(
         name,
-        f"{next(snapshot.seconds for snapshot in run if snapshot.arcs):.2f} s",
-        "–" if truth is None else f"{seconds_to(run, truth):.2f} s",
-        f"{run[-1].seconds:.1f} s",
-        f"{run[-1].score:,.1f}",
+        f"{median(next(s.seconds for s in run if s.arcs) for run in runs):.2f} s",
+        f"{median(times):.2f} s, at most {max(times):.2f} s" if times else "–",
+        f"{median(run[-1].seconds for run in runs):.1f} s",
+        f"{median(run[-1].score for run in runs):,.1f}",
         f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:,.0f} MB",
     )
 
@@ -28,11 +30,12 @@ def _report(name: str, run: list[Snapshot], truth: float | None) -> None:
 def _alarm(rows: int) -> None:
     network = example_network("alarm")
     table = sample(network, rows, 1)
-    _report(f"ALARM, {rows:,} rows", cold_search(table, seed=1), Scorer(table).score(network.arcs))
+    runs = [cold_search(table, seed=seed) for seed in SEEDS]
+    _report(f"ALARM, {rows:,} rows", runs, Scorer(table).score(network.arcs))
 
 
 def _file(path: Path) -> None:
-    _report(path.name.split(".")[0], cold_search(read_table(path), seed=1), None)
+    _report(path.name.split(".")[0], [cold_search(read_table(path), seed=1)], None)
 
 
 def main(files: Annotated[list[Path] | None, typer.Argument(help="Wide tables.")] = None) -> None:

@@ -19,6 +19,7 @@ _COLD = 0.3
 _LEAST_SCALE = 10.0
 _HEAT = (0.02, 0.3)  # the first temperature, as a share of an arc's typical gain
 _REGION_HEAT = (0.01, 0.5)
+_TALL_ROWS = 20_000
 _REGION_SIZES = (4, 40)
 _REGION_SWEEPS = (3, 20)
 
@@ -39,6 +40,13 @@ def _draw(run: Run, bounds: tuple[float, float]) -> float:
     return float(low * (high / low) ** run.rng.random())
 
 
+def _draw_heat(run: Run, bounds: tuple[float, float]) -> float:
+    """Gains grow with the rows but a needless arc's cost hardly does, so tall tables run cooler."""
+    taller = max(run.scorer.table.rows / _TALL_ROWS, 1)
+    low, high = bounds
+    return _draw(run, (low / taller, high / math.sqrt(taller)))
+
+
 def _typical_gain(annealer: Annealer) -> float:
     """What an arc is worth on this table, which sets the scale of the temperatures."""
     arcs = sum(map(len, annealer.parents()))
@@ -49,7 +57,7 @@ def _typical_gain(annealer: Annealer) -> float:
 def _reheat_region(annealer: Annealer, scale: float) -> Slices:
     run = annealer.run
     region = draw_region(annealer.parents(), int(_draw(run, _REGION_SIZES)), run.rng)
-    hot = max(scale * _draw(run, _REGION_HEAT), 1)
+    hot = max(scale * _draw_heat(run, _REGION_HEAT), 1)
     return annealer.cool(region, int(_draw(run, _REGION_SWEEPS)), hot, _COLD)
 
 
@@ -64,7 +72,8 @@ def anneal(run: Run, options: AnnealOptions) -> Steps:
     sweeps, pairs_due = _FIRST_SWEEPS, _FIRST_PAIRS
     while not effort.spent():
         began, had = int(tally.evaluations), effort.seconds_left
-        yield from annealer.reheat(math.ceil(sweeps), max(scale * _draw(run, _HEAT), 2), _COLD)
+        hot = max(scale * _draw_heat(run, _HEAT), 2)
+        yield from annealer.reheat(math.ceil(sweeps), hot, _COLD)
         until, took = 2 * tally.evaluations - began, had - effort.seconds_left
         while tally.evaluations < until and not effort.spent():
             yield from _reheat_region(annealer, scale)
