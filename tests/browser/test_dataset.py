@@ -63,7 +63,7 @@ def test_decisions_are_shown_changed_and_taken_back(page, server, path, check_ac
     assert [version["rows"] for version in versions] == [90, 90, 60, 60, 60, 90, 90]
 
 
-def test_a_reference_is_paired_by_hand_and_the_dataset_deleted(page, server, path):
+def test_a_reference_is_paired_by_hand_and_the_dataset_deleted(page, server, path, console_errors):
     page.goto(f"{path}?tab=reference")
     arcs = {"name": "expert.csv", "mimeType": "text/csv", "buffer": b"from,to\nSmoker,coughing\n"}
     page.get_by_label("Reference file").set_input_files(arcs)
@@ -76,6 +76,12 @@ def test_a_reference_is_paired_by_hand_and_the_dataset_deleted(page, server, pat
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
     page.wait_for_url("/")
     assert server.client.get(f"/api{path}").status_code == 404
+    expect(page.get_by_role("button", name="More about this dataset")).to_be_hidden()
+    assert console_errors == []
+    page.go_back()
+    expect(page.get_by_text("Not found", exact=True)).to_be_visible()
+    assert all("404" in error for error in console_errors)
+    console_errors.clear()
 
 
 def test_knowledge_is_edited_and_obeyed(page, server, path, check_accessibility, console_errors):

@@ -34,9 +34,9 @@ export function useDeleteDataset(id: string, leave: () => unknown): () => void {
   return useMutation({
     mutationFn: () => unwrap(api.DELETE("/api/datasets/{dataset_id}", at(id))),
     async onSuccess() {
-      await leave();
-      client.removeQueries({ queryKey: ["datasets", id] });
+      // Not removed from the cache: the page outlives `leave` by a render, and would ask again.
       await client.invalidateQueries({ refetchType: "none" });
+      await leave();
     },
   }).mutate;
 }
