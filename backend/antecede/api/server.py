@@ -32,8 +32,6 @@ class Server(uvicorn.Server):
         self._on_exit = on_exit
 
     def serve_on(self, listener: socket.socket) -> None:
-        # Inherited by each connection. asyncio sets it only on listeners that it made itself.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         # A short request needs the GIL dozens of times, and waits this long for it each time
         # while a long one computes.
         sys.setswitchinterval(0.001)

@@ -95,15 +95,16 @@ def _occupy_data_dir(config: "Config", stack: ExitStack) -> None:
 
 
 def _bind(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
-        )
+        listener = socket.create_server((host, port), family=family)
     except OSError as error:
         reason = str(error.strerror).partition(" (")[0]
         raise InputError(
             f"Cannot listen on {host}, port {port}: {reason}. Choose another --port or --host."
         ) from None
+    # asyncio sets TCP_NODELAY only where the protocol is named. Without it an answer waits 40 ms.
+    return socket.socket(family, proto=socket.IPPROTO_TCP, fileno=listener.detach())
 
 
 def _address(listener: socket.socket) -> str:
