@@ -42,12 +42,14 @@ def _copy_run(server: Server, present: int, wanted: int) -> None:
             for number in range(present, wanted)
         ]
         connection.execute(insert(Run), copies)
-        if server.backing:
-            connection.exec_driver_sql("ANALYZE")  # As autovacuum would have, over time.
+    if server.backing:
+        with connect(server.database_url).connect() as connection:
+            connection.execution_options(isolation_level="AUTOCOMMIT")
+            connection.exec_driver_sql("VACUUM ANALYZE")  # As autovacuum would have, over time.
 
 
 def _median(server: Server, path: str) -> float:
-    return statistics.median(milliseconds(server, path) for _ in range(40))
+    return statistics.median(milliseconds(server, path) for _ in range(100))
 
 
 if __name__ == "__main__":

@@ -142,7 +142,12 @@ def upgrade() -> None:
     op.create_index("ix_runs_experiment_id_status", "runs", ["experiment_id", "status"])
     op.create_index("ix_runs_preparation_id", "runs", ["preparation_id"])
     op.create_index(
-        "ix_runs_listed", "runs", ["priority", "created_at", "dataset_id", "algorithm", "name"]
+        "ix_runs_listed",
+        "runs",
+        [
+            *("priority", "created_at", "id", "dataset_id", "algorithm", "name", "status"),
+            *("score", "arc_count", "evaluations", "seconds"),
+        ],
     )
     op.create_index(
         "ix_runs_status_priority_created_at_position",

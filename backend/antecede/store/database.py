@@ -73,4 +73,7 @@ def fetch_page(session: Session, query: Select[R], limit: int, offset: int) -> t
     """A page of an ordered query's records, and how many there are in all."""
     counting = query.with_only_columns(func.count(), maintain_column_froms=True).order_by(None)
     total = session.execute(counting).scalar_one()
-    return list(session.scalars(query.limit(limit).offset(offset))), total
+    # Only the ids are sorted, which an index can supply without reading the wide rows.
+    record = query.column_descriptions[0]["entity"]
+    ids = query.with_only_columns(record.id).limit(limit).offset(offset)
+    return list(session.scalars(query.where(record.id.in_(session.scalars(ids).all())))), total

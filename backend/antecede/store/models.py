@@ -148,7 +148,11 @@ class Run(Record):
     __tablename__ = "runs"
     __table_args__ = (
         Index(None, "status", "priority", "created_at", "position"),
-        Index("ix_runs_listed", "priority", "created_at", "dataset_id", "algorithm", "name"),
+        Index(
+            "ix_runs_listed",  # All that a list filters or sorts by.
+            *("priority", "created_at", "id", "dataset_id", "algorithm", "name", "status"),
+            *("score", "arc_count", "evaluations", "seconds"),
+        ),
         Index(None, "dataset_id", "priority", "created_at"),
         Index(None, "experiment_id", "status"),
         Index(None, "bootstrap_id", "status"),
