@@ -75,5 +75,5 @@ def fetch_page(session: Session, query: Select[R], limit: int, offset: int) -> t
     total = session.execute(counting).scalar_one()
     # Only the ids are sorted, which an index can supply without reading the wide rows.
     record = query.column_descriptions[0]["entity"]
-    ids = query.with_only_columns(record.id).limit(limit).offset(offset)
-    return list(session.scalars(query.where(record.id.in_(session.scalars(ids).all())))), total
+    ids = query.with_only_columns(record.id).limit(limit).offset(offset).subquery()
+    return list(session.scalars(query.join(ids, ids.c.id == record.id))), total
