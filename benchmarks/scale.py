@@ -12,14 +12,22 @@ from antecede.core.inference import sample
 from antecede.core.scoring import Scorer
 from antecede.core.search import Snapshot
 from antecede.formats.networks import example_network
-from benchmarks.tables import SEEDS, cold_search, print_head, print_row, read_table, seconds_to
+from benchmarks.tables import (
+    SEEDS,
+    cold_search,
+    print_head,
+    print_row,
+    read_table,
+    seconds_to,
+    seconds_to_first_arc,
+)
 
 
 def _report(name: str, runs: list[list[Snapshot]], truth: float | None) -> None:
     times = [] if truth is None else [seconds_to(run, truth) for run in runs]
     print_row(
         name,
-        f"{median(next(s.seconds for s in run if s.arcs) for run in runs):.2f} s",
+        f"{median(map(seconds_to_first_arc, runs)):.2f} s",
         f"{median(times):.2f} s, at most {max(times):.2f} s" if times else "–",
         f"{median(run[-1].seconds for run in runs):.1f} s",
         f"{median(run[-1].score for run in runs):,.1f}",

@@ -59,6 +59,10 @@ def seconds_to(snapshots: list[Snapshot], score: float) -> float:
     return next((s.seconds for s in snapshots if s.score >= score - 1e-6), math.inf)
 
 
+def seconds_to_first_arc(snapshots: list[Snapshot]) -> float:
+    return next(s.seconds for s in snapshots if s.arcs)
+
+
 def named_arcs(table: Table, snapshot: Snapshot) -> list[Arc]:
     return [(table.variables[parent], table.variables[child]) for parent, child in snapshot.arcs]
 

@@ -11,7 +11,15 @@ from statistics import median
 import typer
 
 from benchmarks import rivals
-from benchmarks.tables import SEEDS, cold_search, print_head, print_row, read_table, seconds_to
+from benchmarks.tables import (
+    SEEDS,
+    cold_search,
+    print_head,
+    print_row,
+    read_table,
+    seconds_to,
+    seconds_to_first_arc,
+)
 
 _YARDSTICK, _YARDSTICK_SECONDS = "win95pts-5000.csv.gz", 1.8
 
@@ -39,7 +47,7 @@ def main(folder: Path) -> None:
             f"{allowed:.1f} s",
             f"{median(times):.3f} s",
             sum(seconds <= allowed for seconds in times),
-            f"{median(next(s.seconds for s in run if s.arcs) for run in runs):.3f} s",
+            f"{median(map(seconds_to_first_arc, runs)):.3f} s",
         )
 
 
