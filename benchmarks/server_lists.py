@@ -30,7 +30,8 @@ def main() -> None:
 
 def _copy_run(server: Server, present: int, wanted: int) -> None:
     """Whole rows, results included, since their width is part of the cost."""
-    with connect(server.database_url).begin() as connection:
+    engine = connect(server.database_url)
+    with engine.begin() as connection:
         row = connection.execute(select(Run).order_by(Run.created_at).limit(1)).mappings().one()
         copies = [
             {
@@ -43,8 +44,7 @@ def _copy_run(server: Server, present: int, wanted: int) -> None:
         ]
         connection.execute(insert(Run), copies)
     if server.backing:
-        with connect(server.database_url).connect() as connection:
-            connection.execution_options(isolation_level="AUTOCOMMIT")
+        with engine.execution_options(isolation_level="AUTOCOMMIT").connect() as connection:
             connection.exec_driver_sql("VACUUM ANALYZE")  # As autovacuum would have, over time.
 
 
