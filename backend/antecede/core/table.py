@@ -2,29 +2,54 @@
 
 import hashlib
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 MAX_STATES = 255
+GAP = 255  # the code of a cell whose value is unknown
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Discrete data without gaps: `codes[variable, row]` indexes `states[variable]`.
+    """`codes[variable, row]` indexes `states[variable]`, or is GAP.
 
     A variable's states are those in the data: every one of them occurs in some row.
+
+    Attributes:
+        numbers: Each measurement's values, with NaN for a gap. Its states are its bins, for
+            whatever knows only categories.
+        weights: How many cases each row stands for, if not one.
+        intervened: For each variable that was ever set from outside, the rows in which it was.
     """
 
     variables: tuple[str, ...]
     states: tuple[tuple[str, ...], ...]
     codes: NDArray[np.uint8]
+    numbers: Mapping[str, NDArray[np.float64]] = field(default_factory=dict)
+    weights: NDArray[np.float64] | None = None
+    intervened: Mapping[str, NDArray[np.bool_]] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:
         return int(self.codes.shape[1])
+
+    @cached_property
+    def cases(self) -> float:
+        """The rows' total weight."""
+        return float(self.rows if self.weights is None else self.weights.sum())
+
+    @cached_property
+    def has_counts(self) -> bool:
+        """Whether rows stand for whole numbers of cases, as in a frequency table."""
+        return self.weights is not None and not (self.weights % 1).any()
+
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(self.codes.max(initial=0) == GAP)
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -33,22 +58,48 @@ class Table:
 
     @cached_property
     def digest(self) -> str:
-        """SHA-256 of names, states and cells: scores compare only between equal digests."""
+        """SHA-256 of all that a score rests on: scores compare only between equal digests."""
         digest = hashlib.sha256(json.dumps([self.variables, self.states]).encode())
         digest.update(np.ascontiguousarray(self.codes).data)
+        weights = {} if self.weights is None else {"": self.weights}
+        parts = {"numbers": self.numbers, "weights": weights, "intervened": self.intervened}
+        for part, columns in parts.items():
+            for name in sorted(columns):
+                digest.update(json.dumps([part, name]).encode())
+                digest.update(np.ascontiguousarray(columns[name]).data)
         return digest.hexdigest()
 
+    def binned(self) -> "Table":
+        """With every measurement as a category."""
+        return replace(self, numbers={}) if self.numbers else self
+
     def take(self, rows: NDArray[np.int64]) -> "Table":
-        """The given rows, without the states that none of them has."""
+        """The given rows, without the states that none of them has.
+
+        A variable that is left with nothing but gaps keeps its first state.
+        """
         codes = np.empty((len(self.variables), len(rows)), np.uint8)
         states = []
         for column, names in enumerate(self.states):
             cells = self.codes[column, rows]
-            seen = np.bincount(cells, minlength=len(names)) > 0
-            codes[column] = (np.cumsum(seen) - 1)[cells]
-            states.append(tuple(name for name, kept in zip(names, seen, strict=True) if kept))
-        return Table(self.variables, tuple(states), codes)
+            seen = np.flatnonzero(np.bincount(cells, minlength=GAP)[:GAP])
+            new_codes = np.full(GAP + 1, GAP, np.uint8)
+            new_codes[seen] = np.arange(len(seen))
+            codes[column] = new_codes[cells]
+            states.append(tuple(names[code] for code in seen) or names[:1])
+        return Table(
+            self.variables,
+            tuple(states),
+            codes,
+            {name: values[rows] for name, values in self.numbers.items()},
+            None if self.weights is None else self.weights[rows],
+            {name: was_set[rows] for name, was_set in self.intervened.items()},
+        )
 
     def resample(self, seed: int) -> "Table":
-        """A bootstrap sample: as many rows, drawn with replacement."""
-        return self.take(np.random.default_rng(seed).integers(self.rows, size=self.rows))
+        """A bootstrap sample: as many rows, or counted cases, drawn with replacement."""
+        rng = np.random.default_rng(seed)
+        if self.weights is None or not self.has_counts:
+            return self.take(rng.integers(self.rows, size=self.rows))
+        counts = rng.multinomial(int(self.cases), self.weights / self.cases)
+        return replace(self, weights=counts.astype(np.float64)).take(np.flatnonzero(counts))
