@@ -1,34 +1,17 @@
-"""How kernels are compiled, and where the machine code is kept."""
+"""How kernels are compiled."""
 
-import hashlib
-import os
-import re
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from platformdirs import user_cache_dir
+
+from antecede.core.machine_code import KernelFiles
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # A NumPy record or an array of them. Kernels get it by reference, and name fields as attributes.
 Record: TypeAlias = Any
-
-
-def _cache_folder() -> Path:
-    # Numba notices a change in a kernel's own file, but not in the kernels that it calls.
-    digest = hashlib.sha256(f"{__file__} {numba.__version__}".encode())
-    for path in sorted(Path(__file__).parent.rglob("*.py")):
-        source = path.read_bytes()
-        if re.search(rb"^@(kernel|inlined|slicing|intrinsic)", source, re.MULTILINE):
-            digest.update(source)
-    root = os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("antecede")
-    return Path(root, f"kernels-{digest.hexdigest()[:16]}")
-
-
-CACHE_FOLDER = _cache_folder()
 
 
 def _widen(kind: object) -> object:
@@ -38,19 +21,10 @@ def _widen(kind: object) -> object:
 
 def _compile(function: Function, **inlining: bool | str) -> Function:
     # Without Numba's runtime a kernel cannot allocate, and pays for no reference counting.
-    jit = numba.njit(
-        nogil=True,
-        cache=True,
-        error_model="numpy",
-        no_cfunc_wrapper=True,
-        _nrt=False,
-        **inlining,
-    )
-    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(CACHE_FOLDER)
-    try:
-        dispatcher = jit(function)
-    finally:
-        numba.config.CACHE_DIR = usual
+    dispatcher = numba.njit(
+        nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **inlining
+    )(function)
+    dispatcher._cache = KernelFiles(dispatcher)
 
     # Left alone, Numba compiles a kernel again for each width and each literal of an integer.
     resolve = dispatcher.get_call_template

@@ -15,7 +15,7 @@ from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from antecede.config import Config
-from antecede.core.compiler import CACHE_FOLDER
+from antecede.core.machine_code import CACHE_FOLDER
 from antecede.core.search import kernels_compiled, load_kernels
 from antecede.services.broker import TASK, Broker
 from antecede.store import queue, workers

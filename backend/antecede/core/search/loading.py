@@ -5,10 +5,11 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
-from antecede.core.compiler import CACHE_FOLDER
+from antecede.core.machine_code import CACHE_FOLDER, digest, toolchain
 from antecede.core.scoring import Scorer
 from antecede.core.search.registry import ALGORITHMS
 from antecede.core.search.runner import run_search
@@ -17,7 +18,13 @@ from antecede.core.search.snapshot import Snapshot
 from antecede.core.table import Table
 
 _TOY = Table(("a", "b"), (("0", "1"),) * 2, np.array([[0, 1] * 8] * 2, np.uint8))
-_ALL_COMPILED = CACHE_FOLDER / "complete"
+
+
+@cache
+def _all_compiled() -> Path:
+    """A file that stands for all the kernels of these sources."""
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parents[1].rglob("*.py"))]
+    return CACHE_FOLDER / f"complete-{digest(toolchain(), sources)}"
 
 
 @cache
@@ -29,14 +36,14 @@ def _load(algorithm: str) -> None:
 
 def kernels_compiled() -> bool:
     """False until `load_kernels` has run once for this installation, which takes a while."""
-    return _ALL_COMPILED.exists()
+    return _all_compiled().exists()
 
 
 def load_kernels() -> None:
     for algorithm in ALGORITHMS:
         _load(algorithm)
-    with suppress(OSError):  # Numba then has found another folder, or compiles each time
-        _ALL_COMPILED.touch()
+    with suppress(OSError):  # each process then compiles for itself
+        _all_compiled().touch()
 
 
 def search(
@@ -46,8 +53,6 @@ def search(
 
     The scorer's metric is the one used. Setting `stop` from any thread ends it within a second.
     """
-    if not kernels_compiled():
-        load_kernels()
     _load(settings.algorithm)
     if settings.options.get("polish"):
         _load("anneal")
