@@ -13,6 +13,7 @@ import { createRoot } from "react-dom/client";
 import { RouterProvider } from "react-router/dom";
 
 import { queryClient } from "./api/queryClient";
+import { guardDoubleClicks } from "./app/doubleClicks";
 import { router } from "./app/routes";
 import { cssVariables, theme } from "./app/theme";
 
@@ -20,6 +21,7 @@ import { cssVariables, theme } from "./app/theme";
 // only with the page's nonce.
 const nonce = document.querySelector<HTMLMetaElement>("meta[property=csp-nonce]")?.nonce ?? "";
 setNonce(nonce);
+guardDoubleClicks(queryClient.getMutationCache());
 
 createRoot(document.getElementById("root") as HTMLElement).render(
   <StrictMode>

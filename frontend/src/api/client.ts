@@ -4,7 +4,15 @@ import type { components, paths } from "./schema.gen";
 
 export type Schemas = components["schemas"];
 
-export const api = createClient<paths>();
+export const api = createClient<paths>({
+  bodySerializer: (body) => JSON.stringify(body, refuseNaN),
+});
+
+/** A refused number field holds NaN, which JSON would turn into null: "use the default". */
+function refuseNaN(_key: string, value: unknown): unknown {
+  if (Number.isNaN(value)) throw new Error("A number is not valid. Correct the marked field.");
+  return value;
+}
 
 /** A refusal by the server, or status 0 where it could not be reached. */
 export class ApiError extends Error {

@@ -1,7 +1,8 @@
-import { MultiSelect, NumberInput, Select, SimpleGrid, Switch } from "@mantine/core";
-import { useState, type ReactElement, type ReactNode } from "react";
+import { MultiSelect, Select, SimpleGrid, Switch } from "@mantine/core";
+import { type ReactElement, type ReactNode } from "react";
 
-import { optionProblem, wordValue, type OptionField, type OptionValues } from "./fields";
+import { NumberField } from "../NumberField";
+import { wordValue, type OptionField, type OptionValues } from "./fields";
 
 interface OptionFormProps {
   /** From `optionFields`. */
@@ -57,8 +58,6 @@ const HELP_BELOW: ("label" | "input" | "error" | "description")[] = [
 ];
 
 export function OptionInput({ field, value, onChange, variables }: OptionInputProps): ReactElement {
-  // Kept as typed, since "0." and "-" are not numbers yet.
-  const [typed, setTyped] = useState("");
   const wording = { label: field.title, description: field.help };
   switch (field.kind) {
     case "boolean":
@@ -98,23 +97,16 @@ export function OptionInput({ field, value, onChange, variables }: OptionInputPr
       );
     default:
       return (
-        <NumberInput
+        <NumberField
           {...wording}
           inputWrapperOrder={HELP_BELOW}
-          value={parse(typed) === (value ?? undefined) ? typed : ((value ?? "") as number | "")}
-          onChange={(input) => {
-            setTyped(String(input));
-            onChange(parse(String(input)));
-          }}
+          value={value as number | null | undefined}
+          onChange={onChange}
+          integer={field.kind === "integer"}
+          min={field.lowest}
+          max={field.highest}
           placeholder={wordValue(field.default)}
-          error={optionProblem(field, value)}
-          hideControls
         />
       );
   }
-}
-
-function parse(text: string): number | undefined {
-  const number = Number.parseFloat(text);
-  return Number.isNaN(number) ? undefined : number;
 }

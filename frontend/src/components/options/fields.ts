@@ -1,4 +1,4 @@
-import { formatNumber } from "../format";
+import { rangeProblem, type Bound } from "../numbers";
 
 /** The part of JSON Schema that Pydantic writes for an options model. */
 interface Schema {
@@ -15,11 +15,6 @@ interface Schema {
   $ref?: string;
   properties?: Record<string, Schema>;
   $defs?: Record<string, Schema>;
-}
-
-export interface Bound {
-  value: number;
-  open: boolean;
 }
 
 export interface OptionField {
@@ -68,17 +63,7 @@ function bound(closed?: number, open?: number): Bound | undefined {
 /** Why a number is out of the field's range, or null. The server checks the rest. */
 export function optionProblem(field: OptionField, value: unknown): string | null {
   if (typeof value !== "number") return null;
-  const { title, kind, lowest, highest } = field;
-  const word = ({ value }: Bound): string =>
-    Number.isInteger(value) ? formatNumber(value) : String(value);
-  if (kind === "integer" && !Number.isInteger(value)) return `${title} must be a whole number.`;
-  if (lowest && (lowest.open ? value <= lowest.value : value < lowest.value)) {
-    return `${title} must be ${lowest.open ? "above" : "at least"} ${word(lowest)}.`;
-  }
-  if (highest && (highest.open ? value >= highest.value : value > highest.value)) {
-    return `${title} must be ${highest.open ? "below" : "at most"} ${word(highest)}.`;
-  }
-  return null;
+  return rangeProblem(field.title, value, { ...field, integer: field.kind === "integer" });
 }
 
 export function wordValue(value: unknown): string {
