@@ -9,9 +9,17 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 
 from antecede.core.errors import InputError, explain
+from antecede.core.knowledge import Knowledge
 from antecede.core.network import Arc, Network
 from antecede.core.table import Table
-from antecede.formats.networks import EXAMPLES, example_network, export, format_of, read_network
+from antecede.formats.networks import (
+    EXAMPLES,
+    example_network,
+    export,
+    format_of,
+    read_knowledge,
+    read_network,
+)
 from antecede.formats.tables import MAX_BYTES, check_size
 from antecede.formats.text import decode
 
@@ -42,11 +50,13 @@ def load_network(name: str | PathLike[str]) -> Network:
 
 
 def load_model(model: type[Model], given: Mapping[str, Any] | str | PathLike[str] | None) -> Model:
-    """Knowledge or a preparation, from a mapping or a JSON file."""
+    """Knowledge or a preparation, from a mapping or a file."""
     kind = model.__name__.lower()
     fields = given or {}
     if isinstance(given, str | PathLike):
         path = Path(given)
+        if model is Knowledge:
+            return model.model_validate(read_knowledge(read_file(path), path.name))
         try:
             fields = json.loads(decode(read_file(path), path.name))
         except json.JSONDecodeError as error:

@@ -218,7 +218,7 @@ def test_the_size_limit_applies_after_decompression():
 
 @pytest.mark.parametrize("name", ["garden.bif", "garden.xdsl", "arcs.csv"])
 def test_a_file_of_too_many_pieces_is_refused(name, monkeypatch):
-    for module in ("grammar", "elements", "spreadsheet"):
+    for module in ("grammar", "elements", "arc_lists"):
         monkeypatch.setattr(f"antecede.formats.networks.{module}.MAX_PIECES", 2)
     with pytest.raises(InputError, match=r"more than .* which is the limit"):
         read(SAMPLES[name])

@@ -1,6 +1,7 @@
 """Network files: bytes to a `Network` and back, a module per format."""
 
 from antecede.formats.networks.examples import EXAMPLES, example_network
+from antecede.formats.networks.knowledge import read_knowledge
 from antecede.formats.networks.reading import MAX_FILE_BYTES, read_network
 from antecede.formats.networks.stored import network_from_json, network_to_json
 from antecede.formats.networks.writing import FORMATS, export, format_of, write_network
@@ -14,6 +15,7 @@ __all__ = [
     "format_of",
     "network_from_json",
     "network_to_json",
+    "read_knowledge",
     "read_network",
     "write_network",
 ]

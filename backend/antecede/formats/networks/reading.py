@@ -50,9 +50,7 @@ READERS = (
 def read_network(data: bytes, name: str) -> Network:
     """Raises InputError, and nothing else, for a file that cannot be read."""
     try:
-        text = re.sub(r"\r\r?\n|\r", "\n", decode(_unzipped(data), name))
-        if not text.strip():
-            raise InputError("The file is empty.")
+        text = text_of(data, name)
         suffix = PurePath(name.lower().removesuffix(".gz")).suffix
         start = text[:_RECOGNISED_WITHIN]
         readers = [one for one in READERS if re.search(one.signature, start, re.I | re.M)]
@@ -60,6 +58,13 @@ def read_network(data: bytes, name: str) -> Network:
         return readers[0].read(text) if readers else spreadsheet.read(text)
     except InputError as error:
         raise InputError(f"Cannot read the network '{name}'. {error}") from None
+
+
+def text_of(data: bytes, name: str) -> str:
+    text = re.sub(r"\r\r?\n|\r", "\n", decode(_unzipped(data), name))
+    if not text.strip():
+        raise InputError("The file is empty.")
+    return text
 
 
 def _unzipped(data: bytes) -> bytes:

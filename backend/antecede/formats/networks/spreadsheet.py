@@ -9,26 +9,18 @@ from io import StringIO
 from antecede.core.errors import InputError
 from antecede.core.graphs import match_names
 from antecede.core.network import Network
-from antecede.formats.networks.draft import MAX_PIECES, Draft, excerpt, fault, too_long
+from antecede.formats.networks.arc_lists import Row, arc_columns, arc_in, rows_of
+from antecede.formats.networks.draft import Draft, excerpt, fault
 from antecede.formats.text import spreadsheet_safe
 
-Row = tuple[int, list[str]]
-
-_HEADINGS = (
-    *(("from", "to"), ("parent", "child"), ("source", "target"), ("cause", "effect")),
-    *(("tail", "head"), ("start", "end"), ("src", "dst"), ("node1", "node2")),
-    *(("variable 1", "variable 2"),),
-)
 _NUMERIC = re.compile(r"[-\d.,]*(?<=\d)(e[-+]\d+)?||true|false", re.IGNORECASE)
 
 
 def read(text: str) -> Network:
-    rows = _rows(text)
-    # A line or two of title may stand above the header.
-    rows = rows[next((start for start, (_, cells) in enumerate(rows) if len(cells) > 1), 0) :]
+    rows = rows_of(text)
     header = rows[0][1] if rows else []
     numeric = len(rows) > 1 and all(_NUMERIC.fullmatch(cell) for cell in rows[1][1][1:])
-    columns = _arc_columns(header)
+    columns = arc_columns(header)
     if columns and not (numeric and len(header) > 2):
         return _arc_list(rows[1:], *columns)
     if header[:1] == [""] or (numeric and max(len(header), len(rows[1][1])) > 2):
@@ -42,39 +34,10 @@ def read(text: str) -> Network:
     )
 
 
-def _rows(text: str) -> list[Row]:
-    if text.count("\n") > MAX_PIECES:
-        raise too_long(MAX_PIECES + 1, "lines")
-    start = re.sub(r'"[^"]*"', "", text[:5000])
-    delimiter = max(",;\t|", key=start.count) if re.search(r"[,;\t|]", start) else " "
-    reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    try:
-        rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]
-    except csv.Error as error:
-        raise fault(reader.line_num, f"syntax error: {error}.") from None
-    rows = [row for row in rows if any(row[1]) and row[1][0].lower() != "sep="]
-    margin = min((next(n for n, cell in enumerate(cells) if cell) for _, cells in rows), default=0)
-    return [(line, _trimmed(cells[margin:])) for line, cells in rows]
-
-
-def _trimmed(cells: list[str]) -> list[str]:
-    return cells[: max(place for place, cell in enumerate(cells) if cell) + 1]
-
-
-def _arc_columns(cells: list[str]) -> tuple[int, int] | None:
-    headings = [cell.lower() for cell in cells]
-    for parent, child in _HEADINGS:
-        if parent in headings and child in headings:
-            return headings.index(parent), headings.index(child)
-    return None
-
-
 def _arc_list(rows: list[Row], parent: int, child: int) -> Network:
     draft = Draft()
     for line, cells in rows:
-        if len(cells) <= max(parent, child) or not (cells[parent] and cells[child]):
-            raise fault(line, "an arc needs both a parent and a child.")
-        arc = [_unguarded(cells[column]) for column in (parent, child)]
+        arc = arc_in((line, cells), parent, child)
         for name in arc:
             if name not in draft.lines:
                 draft.declare(line, name)
@@ -119,10 +82,6 @@ def _matrix(rows: list[Row]) -> Network:
             if cell != "0" and _marks_arc(cell, line):
                 draft.add_arc(line, parent, child)
     return draft.finish()
-
-
-def _unguarded(cell: str) -> str:
-    return cell[1:] if spreadsheet_safe(cell[1:]) == cell else cell
 
 
 def write(network: Network) -> str:

@@ -1,0 +1,25 @@
+export interface Bar {
+  state: string;
+  probability: number;
+  /** Drawn as a tick, with the change since. */
+  before?: number;
+}
+
+export interface Spread {
+  mean: number;
+  sd: number;
+}
+
+/** What a variable's node holds beside its name. */
+export interface GraphNode {
+  /** Shown in place of the variable's name. */
+  label?: string;
+  /** From 0, drawn as a colour. */
+  tier?: number;
+  target?: boolean;
+  bars?: readonly Bar[];
+  density?: Spread & { before?: Spread };
+  evidence?: { kind: "observed" | "set"; value: string };
+}
+
+export type GraphNodes = ReadonlyMap<string, GraphNode>;
