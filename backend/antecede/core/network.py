@@ -18,13 +18,16 @@ class Network:
 
     `parents` has every variable as a key. `probabilities[child]` has an axis per parent, in the
     order of `parents[child]`, and a last axis for the child. `arcs_only` marks a network read from
-    a list of arcs, which has no way to name a variable without any.
+    a list of arcs, which has no way to name a variable without any. `undirected` holds the arcs
+    that a file left without direction, and `titles` the names that its program displays.
     """
 
     parents: dict[str, tuple[str, ...]]
     states: dict[str, tuple[str, ...]] = field(default_factory=dict)
     probabilities: dict[str, NDArray[np.float64]] = field(default_factory=dict)
     arcs_only: bool = False
+    undirected: frozenset[Arc] = frozenset()
+    titles: dict[str, str] = field(default_factory=dict)
 
     @staticmethod
     def from_arcs(variables: Iterable[str], arcs: Iterable[Arc]) -> "Network":
@@ -68,4 +71,6 @@ class Network:
             },
             states={new[name]: states for name, states in self.states.items()},
             probabilities={new[name]: table for name, table in self.probabilities.items()},
+            undirected=frozenset((new[parent], new[child]) for parent, child in self.undirected),
+            titles={new[name]: title for name, title in self.titles.items()},
         )

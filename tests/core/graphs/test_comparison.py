@@ -2,7 +2,7 @@ from graphlib import TopologicalSorter
 
 from hypothesis import given, settings
 
-from antecede.core.graphs import compare, orient, undirected_arcs
+from antecede.core.graphs import Comparison, compare, orient, overlap, undirected_arcs
 from antecede.core.network import Network
 from tests.networks import dags
 
@@ -45,3 +45,29 @@ def test_orienting_a_class_gives_an_equivalent_dag(referee, arcs):
     member = directed + orient(directed, undirected)
     TopologicalSorter(Network.from_arcs((), member).parents).prepare()
     assert referee.cpdag(member) == referee.cpdag(arcs)
+
+
+def test_interventions_make_a_reversal_count():
+    assert compare([("b", "a")], [("a", "b")]).cpdag_shd == 0
+    assert compare([("b", "a")], [("a", "b")], intervened={"a"}).cpdag_shd == 1
+
+
+def test_either_direction_of_an_undirected_reference_edge_is_correct():
+    counts = compare([("b", "a")], [("a", "b")], undirected=[("a", "b")]).counts()
+    assert (counts["correct"], counts["shd"], counts["cpdag_shd"]) == (1, 0, 0)
+
+
+def test_only_shared_variables_are_compared():
+    shared = overlap(Network.from_arcs((), [("a", "b"), ("b", "x")]), "abc")
+    assert (shared.unmatched, shared.absent) == (["x"], ["c"])
+    assert shared.differences([("a", "b"), ("c", "b")]).counts()["cpdag_shd"] == 0
+
+
+def test_precision_and_recall_ignore_direction():
+    def shares(arcs, reference):
+        found = Comparison(**compare(arcs, reference).counts(), reference_score=0)
+        return found.precision, found.recall, found.f1
+
+    reference = [("a", "b"), ("b", "c"), ("c", "d"), ("d", "e")]
+    assert shares([("a", "b"), ("c", "b"), ("a", "e")], reference) == (2 / 3, 2 / 4, 4 / 7)
+    assert (shares([], reference), shares([], [])) == ((0, 0, 0), (1, 1, 1))

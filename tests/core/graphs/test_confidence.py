@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from antecede.core.graphs import average, compare, count_edges
+from antecede.core.graphs import as_drawn, average, compare, count_edges
 from antecede.core.network import Network
 from tests.networks import dags
 
@@ -59,3 +59,19 @@ def test_the_average_is_acyclic_and_has_only_arcs_that_occurred(networks, thresh
 @given(arcs=dags())
 def test_the_average_of_one_network_is_that_network(arcs):
     assert sorted(average(count_edges([arcs] * 3), 0.5).arcs) == sorted(arcs)
+
+
+def test_an_undecided_edge_points_the_favoured_way_if_that_is_free():
+    edges = count_edges([[("b", "a")], [("a", "b")], [("a", "b"), ("c", "b")]])
+    assert average(edges, 0.5).arcs == [("a", "b")]
+
+
+@given(networks=st.lists(dags("abcde"), min_size=1, max_size=6), threshold=st.floats(0, 1))
+def test_edges_as_drawn_agree_with_the_average(networks, threshold):
+    edges = count_edges(networks)
+    arcs = average(edges, threshold).arcs
+    turned = as_drawn(edges, arcs)
+    assert set(arcs) <= {(edge.parent, edge.child) for edge in turned}
+    for before, after in zip(edges, turned, strict=True):
+        same = before.parent == after.parent
+        assert after.direction == (before.direction if same else 1 - before.direction)

@@ -31,3 +31,11 @@ def test_a_list_of_arcs_leaves_other_variables_without_arcs():
     listed = Network({"A": (), "B": ("A",)}, arcs_only=True)
     assert align(listed, ["a", "b", "c"]).network.parents == {"a": (), "b": ("a",), "c": ()}
     assert align(listed, ["a", "bee"]).absent == ["bee"]
+
+
+def test_a_name_that_matches_nothing_is_matched_by_its_title():
+    reference = Network({"n1": (), "age": ("n1",)}, titles={"n1": "Blood pressure", "age": "Sex"})
+    assert align(reference, ["blood pressure", "Age", "Sex"]).pairs == {
+        "age": "Age",
+        "n1": "blood pressure",
+    }

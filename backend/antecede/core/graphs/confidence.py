@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import networkx as nx
 from pydantic import BaseModel, Field
 
-from antecede.core.graphs.equivalence import orient, undirected_arcs
+from antecede.core.graphs.equivalence import Intervened, orient, undirected_arcs
+from antecede.core.knowledge import Knowledge
 from antecede.core.network import Arc
 
 
@@ -31,13 +32,17 @@ class Average:
     dropped: list[Arc]
 
 
-def count_edges(networks: Sequence[Sequence[Arc]]) -> list[Edge]:
+def count_edges(
+    networks: Sequence[Sequence[Arc]],
+    knowledge: Knowledge | None = None,
+    intervened: Intervened = (),
+) -> list[Edge]:
     """Every edge of any network, the strongest first."""
     drawn: Counter[Arc] = Counter()
     compelled: Counter[Arc] = Counter()
     for arcs in networks:
         drawn.update(arcs)
-        compelled.update(set(arcs) - undirected_arcs(arcs))
+        compelled.update(set(arcs) - undirected_arcs(arcs, knowledge, intervened))
     edges = []
     for arc in drawn:
         back = (arc[1], arc[0])
@@ -55,6 +60,19 @@ def count_edges(networks: Sequence[Sequence[Arc]]) -> list[Edge]:
                 )
             )
     return sorted(edges, key=lambda e: (-e.strength, e.reversible, -e.direction, e.parent, e.child))
+
+
+def as_drawn(edges: Sequence[Edge], arcs: Sequence[Arc]) -> list[Edge]:
+    """The edges, each turned to point the way that its arc does."""
+    drawn = set(arcs)
+    return [
+        edge.model_copy(
+            update={"parent": edge.child, "child": edge.parent, "direction": 1 - edge.direction}
+        )
+        if (edge.child, edge.parent) in drawn
+        else edge
+        for edge in edges
+    ]
 
 
 def average(edges: Sequence[Edge], threshold: float) -> Average:

@@ -58,10 +58,21 @@ def _unique(names: Iterable[str], spelling: Callable[[str], str]) -> dict[str, s
     return {key: group[0] for key, group in groups.items() if len(group) == 1}
 
 
+def _match_titles(
+    titles: Mapping[str, str], matched: Mapping[str, str], variables: Sequence[str]
+) -> dict[str, str]:
+    """For the names that are left, by the title that the reference's program shows for them."""
+    taken = set(matched.values())
+    names = _unique((name for name in titles if name not in matched), titles.__getitem__)
+    found = match_names(list(names), [name for name in variables if name not in taken])
+    return {names[title]: variable for title, variable in found.items()}
+
+
 def align(
     reference: Network, variables: Sequence[str], pairs: Mapping[str, str] | None = None
 ) -> Alignment:
     matched = match_names(reference.variables, variables, pairs)
+    matched |= _match_titles(reference.titles, matched, variables)
     taken = set(matched.values())
     unmatched = [name for name in reference.variables if name not in matched]
     absent = [name for name in variables if name not in taken]

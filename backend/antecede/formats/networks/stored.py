@@ -16,11 +16,15 @@ def network_to_json(network: Network) -> dict[str, Any]:
             variables[-1]["states"] = list(network.states[name])
         if name in network.probabilities:
             variables[-1]["probabilities"] = network.probabilities[name].tolist()
-    return {"variables": variables, "arcs_only": network.arcs_only}
+        if name in network.titles:
+            variables[-1]["title"] = network.titles[name]
+    undirected = [list(arc) for arc in sorted(network.undirected)]
+    return {"variables": variables, "arcs_only": network.arcs_only, "undirected": undirected}
 
 
 def network_from_json(stored: dict[str, Any]) -> Network:
-    network = Network({}, arcs_only=stored["arcs_only"])
+    undirected = frozenset((parent, child) for parent, child in stored.get("undirected", ()))
+    network = Network({}, arcs_only=stored["arcs_only"], undirected=undirected)
     for variable in stored["variables"]:
         name = variable["name"]
         network.parents[name] = tuple(variable["parents"])
@@ -28,4 +32,6 @@ def network_from_json(stored: dict[str, Any]) -> Network:
             network.states[name] = tuple(variable["states"])
         if "probabilities" in variable:
             network.probabilities[name] = np.array(variable["probabilities"], np.float64)
+        if "title" in variable:
+            network.titles[name] = variable["title"]
     return network
