@@ -9,7 +9,8 @@ from sqlalchemy.orm import Session
 
 from antecede.api.dependencies import BrokerDep, ConfigDep, SessionDep
 from antecede.api.paging import Page, PagingDep
-from antecede.core.result import Comparison, Result
+from antecede.core.graphs import Comparison
+from antecede.core.result import Result
 from antecede.core.scoring import Metric
 from antecede.core.search import K2Explanation, Settings
 from antecede.services import runs

@@ -4,23 +4,11 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
-from antecede.core.graphs import compare
+from antecede.core.graphs import Comparison, overlap
 from antecede.core.network import Arc, Network
 from antecede.core.scoring import Metric, Scorer
 from antecede.core.search import Settings, Snapshot, StopReason
 from antecede.core.table import Table
-
-
-class Comparison(BaseModel):
-    """Differences from a reference, over the variables that both have."""
-
-    correct: int
-    reversed: int
-    added: int
-    deleted: int
-    shd: int
-    cpdag_shd: int
-    reference_score: float
 
 
 class Fit(BaseModel):
@@ -76,7 +64,7 @@ def summarise(
 
 def compare_with(scorer: Scorer, arcs: Sequence[Arc], reference: Network) -> Comparison:
     """`reference` already has the table's spelling of every name that the two share."""
-    shared = scorer.table.index.keys() & reference.parents.keys()
-    theirs = [arc for arc in reference.arcs if shared.issuperset(arc)]
-    ours = [arc for arc in arcs if shared.issuperset(arc)]
-    return Comparison(**compare(ours, theirs).counts(), reference_score=scorer.score(theirs))
+    shared = overlap(reference, scorer.table.variables)
+    reference_score = scorer.score(shared.arcs)
+    difference = scorer.score(shared.within(arcs)) - reference_score
+    return shared.comparison(arcs, scorer.table.intervened, reference_score, difference)

@@ -4,9 +4,9 @@ import numpy as np
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from antecede.core.graphs import Edge, average, count_edges
+from antecede.core.graphs import Comparison, Edge, average, count_edges
 from antecede.core.network import Arc
-from antecede.core.result import Comparison, Result
+from antecede.core.result import Result
 from antecede.core.search import Settings
 from antecede.services import groups
 from antecede.services.broker import Broker

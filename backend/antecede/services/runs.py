@@ -7,9 +7,9 @@ from sqlalchemy.orm import Session, undefer
 
 from antecede.config import Config
 from antecede.core.errors import InputError
-from antecede.core.graphs import compare
+from antecede.core.graphs import Comparison, compare
 from antecede.core.network import Arc
-from antecede.core.result import Comparison, Result
+from antecede.core.result import Result
 from antecede.core.search import K2Explanation, Settings, check, explain_k2
 from antecede.core.table import Table
 from antecede.services.broker import Broker

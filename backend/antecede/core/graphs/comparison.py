@@ -101,6 +101,17 @@ class Overlap(BaseModel):
     def differences(self, arcs: Iterable[Arc], intervened: Intervened = ()) -> Differences:
         return compare(self.within(arcs), self.arcs, intervened, self.undirected)
 
+    def comparison(
+        self, arcs: Iterable[Arc], intervened: Intervened, reference_score: float, difference: float
+    ) -> Comparison:
+        return Comparison(
+            **self.differences(arcs, intervened).counts(),
+            reference_score=reference_score,
+            score_difference=difference,
+            uncompared=len(self.unmatched) + len(self.absent),
+            reference_digest=self.digest(),
+        )
+
 
 def overlap(reference: Network, variables: Sequence[str]) -> Overlap:
     """`reference` already has the spelling of `variables` for every name that the two share."""

@@ -78,7 +78,7 @@ def _propagate(directed: set[Arc], undirected: set[Arc]) -> tuple[set[Arc], set[
         neighbours[other].add(one)
 
     def forced(start: str, end: str) -> bool:
-        shared = parents[end] & neighbours[start]
+        shared = parents[end] & neighbours[start] - parents[start]
         return (
             not parents[start] <= neighbours[end]
             or any(start in parents[middle] for middle in shared)

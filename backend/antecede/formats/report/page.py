@@ -5,9 +5,9 @@ from datetime import datetime
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from antecede.core.graphs import Differences, Edge, undirected_arcs
+from antecede.core.graphs import Comparison, Differences, Edge, undirected_arcs
 from antecede.core.network import Arc
-from antecede.core.result import Comparison, Result
+from antecede.core.result import Result
 from antecede.formats.report.figures import NODE_HEIGHT, Style, draw_convergence, draw_graph
 
 EdgeRow = tuple[Edge, bool]
