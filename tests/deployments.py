@@ -218,9 +218,15 @@ class Server:
 
     def worker_processes(self) -> list[psutil.Process]:
         separate = [psutil.Process(each.pid) for each in self._separate if each.poll() is None]
-        return separate + (
-            psutil.Process(self.api.pid).children() if self.api.poll() is None else []
-        )
+        return separate + self.children("--supervised")
+
+    def children(self, argument: str) -> list[psutil.Process]:
+        """Those of the API that have `argument` in their command."""
+        found = []
+        for child in psutil.Process(self.api.pid).children() if self.api.poll() is None else []:
+            with suppress(psutil.NoSuchProcess):
+                found += [child] if argument in child.cmdline() else []
+        return found
 
     def kill(self) -> None:
         """`kill -9` of everything that this server started."""

@@ -20,6 +20,8 @@ class Config(BaseSettings):
     worker_timeout: float = Field(12, ge=2, description="Silence after which a worker is lost.")
     max_run_seconds: float = Field(86_400, gt=0)
     max_queued_runs: int = Field(1_000, ge=1, description="Not counting runs in groups.")
+    heavy_requests: int = Field(3, ge=1, description="Imports and the like that compute at once.")
+    max_request_seconds: float = Field(900, gt=0, description="For one heavy request.")
 
     @property
     def database(self) -> str:

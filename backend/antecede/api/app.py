@@ -12,17 +12,30 @@ from antecede.api import (
     events,
     experiments,
     health,
+    heavy,
     networks,
     runs,
 )
 from antecede.api.errors import PROBLEMS, handle_errors
 from antecede.api.guards import BrowserHeaders, SizeLimit
 from antecede.api.pages import serve_pages
+from antecede.api.pool import Pool
 from antecede.config import Config
 from antecede.services.broker import Broker
 from antecede.store.database import Sessions
 
-_RESOURCES = (datasets, algorithms, runs, events, networks, confidence, experiments, health, access)
+_RESOURCES = (
+    datasets,
+    heavy,
+    algorithms,
+    runs,
+    events,
+    networks,
+    confidence,
+    experiments,
+    health,
+    access,
+)
 
 
 def create_api() -> FastAPI:
@@ -50,6 +63,7 @@ def create_app(config: Config, sessions: Sessions, broker: Broker) -> FastAPI:
     app.state.sessions = sessions
     app.state.broker = broker
     app.state.newsroom = events.Newsroom(sessions)
+    app.state.pool = Pool(config)
     serve_pages(app)
     app.add_middleware(SizeLimit)
     app.add_middleware(access.Gate, config=config)

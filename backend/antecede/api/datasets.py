@@ -1,16 +1,18 @@
 """Datasets: uploads, samples, preparations, references and knowledge."""
 
-from collections.abc import Iterator
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Query, Response, UploadFile
+from fastapi import APIRouter, Depends, Form, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from sqlalchemy.orm import Session
 
 from antecede.api.dataset_views import DatasetDetail, DatasetSummary, detail_of, summary_of
 from antecede.api.dependencies import SessionDep
 from antecede.api.downloads import download
+from antecede.api.heavy import HeavyDep
 from antecede.api.paging import Page, PagingDep
+from antecede.api.pool_child import report_progress
 from antecede.core.errors import InputError, explain
 from antecede.core.knowledge import Knowledge
 from antecede.core.network import Network
@@ -25,7 +27,6 @@ from antecede.store.models import Dataset
 router = APIRouter(tags=["datasets"])
 
 MAX_SAMPLE_ROWS = 1_000_000
-_imports: dict[str, float] = {}
 
 
 class ExampleDescription(BaseModel):
@@ -61,35 +62,20 @@ class ReferenceChoice(BaseModel):
     example: str | None = None
 
 
-class ImportProgress(BaseModel):
-    share: float | None = Field(description="From 0 to 1; null unless that import is running.")
-
-
 def _dataset(dataset_id: str, session: SessionDep) -> Dataset:
     return find(session, Dataset, dataset_id)
 
 
-def _progress(
-    import_id: Annotated[
-        str, Query(max_length=64, description="Any name, to follow at /api/imports/{import_id}.")
-    ] = "",
-) -> Iterator[datasets.Progress]:
-    try:
-        yield lambda share: _imports.update({import_id: share})
-    finally:
-        _imports.pop(import_id, None)
-
-
 DatasetDep = Annotated[Dataset, Depends(_dataset, scope="function")]
-ProgressDep = Annotated[datasets.Progress, Depends(_progress, scope="function")]
 
 
 def _name_of(file: UploadFile) -> str:
     return PureWindowsPath(file.filename or "").name or "upload"
 
 
-def _network_in(file: UploadFile) -> Network:
-    return read_network(file.file.read(MAX_FILE_BYTES + 1), _name_of(file))
+def _network_in(file: Path, name: str) -> Network:
+    with file.open("rb") as opened:
+        return read_network(opened.read(MAX_FILE_BYTES + 1), name)
 
 
 @router.get("/examples")
@@ -108,8 +94,7 @@ def list_datasets(paging: PagingDep, session: SessionDep) -> Page[DatasetSummary
 @router.post("/datasets", status_code=201)
 def upload_dataset(
     file: UploadFile,
-    session: SessionDep,
-    progress: ProgressDep,
+    heavy: HeavyDep,
     preparation: Annotated[str, Form(description="A preparation, as JSON.")] = "{}",
 ) -> DatasetDetail:
     """Import a table. It is ready for runs when this returns."""
@@ -119,17 +104,21 @@ def upload_dataset(
         raise explain(error, "preparation key") from None
     name = _name_of(file)
     check_size(file.size or 0, name)
-    return detail_of(datasets.create_dataset(session, file.file.read(), name, options, progress))
+    return heavy.run(_import_table, heavy.spool(file), name, options)
 
 
-@router.get("/imports/{import_id}")
-async def get_import_progress(import_id: str) -> ImportProgress:
-    return ImportProgress(share=_imports.get(import_id))
+def _import_table(session: Session, file: Path, name: str, options: Preparation) -> DatasetDetail:
+    dataset = datasets.create_dataset(session, file.read_bytes(), name, options, report_progress)
+    return detail_of(dataset)
 
 
 @router.post("/datasets/example", status_code=201)
-def sample_example(asked: ExampleRequest, session: SessionDep) -> DatasetDetail:
+def sample_example(asked: ExampleRequest, heavy: HeavyDep) -> DatasetDetail:
     """Draw rows from a built-in network, which becomes their reference."""
+    return heavy.run(_sample_example, asked)
+
+
+def _sample_example(session: Session, asked: ExampleRequest) -> DatasetDetail:
     network, name = example_network(asked.example), asked.example.lower()
     title = EXAMPLES[name].title
     return detail_of(datasets.create_sample(session, network, title, asked.rows, asked.seed, name))
@@ -138,12 +127,16 @@ def sample_example(asked: ExampleRequest, session: SessionDep) -> DatasetDetail:
 @router.post("/datasets/sample", status_code=201)
 def sample_network(
     file: UploadFile,
-    session: SessionDep,
+    heavy: HeavyDep,
     rows: Annotated[int, Form(ge=1, le=MAX_SAMPLE_ROWS)] = 3000,
     seed: Annotated[int, Form(ge=0, lt=2**53)] = 0,
 ) -> DatasetDetail:
     """Draw rows from a network file, which becomes their reference."""
-    return detail_of(datasets.create_sample(session, _network_in(file), _name_of(file), rows, seed))
+    return heavy.run(_sample_network, heavy.spool(file), _name_of(file), rows, seed)
+
+
+def _sample_network(session: Session, file: Path, name: str, rows: int, seed: int) -> DatasetDetail:
+    return detail_of(datasets.create_sample(session, _network_in(file, name), name, rows, seed))
 
 
 @router.get("/datasets/{dataset_id}")
@@ -177,17 +170,27 @@ def download_dataset(dataset: DatasetDep) -> Response:
 
 @router.post("/datasets/{dataset_id}/preparations", status_code=201)
 def prepare_dataset(
-    dataset: DatasetDep, preparation: Preparation, session: SessionDep, progress: ProgressDep
+    dataset: DatasetDep, preparation: Preparation, heavy: HeavyDep
 ) -> DatasetDetail:
     """Make a new version with these choices. Earlier runs keep the version they had."""
-    datasets.prepare_again(session, dataset, preparation, progress)
+    return heavy.run(_prepare_again, dataset.id, preparation)
+
+
+def _prepare_again(session: Session, dataset_id: str, options: Preparation) -> DatasetDetail:
+    dataset = find(session, Dataset, dataset_id)
+    datasets.prepare_again(session, dataset, options, report_progress)
     return detail_of(dataset)
 
 
 @router.put("/datasets/{dataset_id}/reference")
-def upload_reference(dataset: DatasetDep, file: UploadFile, session: SessionDep) -> DatasetDetail:
-    session.commit()  # No transaction stays open while the file is parsed.
-    datasets.set_reference(session, dataset, _network_in(file), _name_of(file))
+def upload_reference(dataset: DatasetDep, file: UploadFile, heavy: HeavyDep) -> DatasetDetail:
+    return heavy.run(_read_reference, dataset.id, heavy.spool(file), _name_of(file))
+
+
+def _read_reference(session: Session, dataset_id: str, file: Path, name: str) -> DatasetDetail:
+    network = _network_in(file, name)
+    dataset = find(session, Dataset, dataset_id)
+    datasets.set_reference(session, dataset, network, name)
     return detail_of(dataset)
 
 

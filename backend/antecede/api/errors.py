@@ -27,6 +27,14 @@ _OUTAGES = (OperationalError, PoolTimeoutError)
 _NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _POSTGRESQL_DISK_FULL = "53100"
 
+OUT_OF_MEMORY = (
+    "The server gave up on this request, most likely for lack of memory. Try fewer rows or columns."
+)
+_DISK_FULL = "The server's disk is full, so nothing was saved. Free some space."
+_NO_DATABASE = "The database does not answer. Try again soon."
+_OWN_FAULT = "The server hit a fault of its own. Its log has the details."
+_RACE_LOST = "Someone changed or deleted this meanwhile. Reload and try again."
+
 
 class Problem(BaseModel):
     detail: str = Field(description="What went wrong, and what to do about it.")
@@ -42,31 +50,48 @@ def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) 
     return Response(json.dumps({"detail": detail}), status, headers, "application/json")
 
 
+class RefusalError(Exception):
+    """A failure in its final words, which can travel from a child process."""
+
+    def __init__(self, status: int, detail: str, headers: Mapping[str, str] | None = None) -> None:
+        super().__init__(status, detail, headers)
+
+
 def handle_errors(app: FastAPI) -> None:
-    expected = (*_STATUSES, *_RACES, *_OUTAGES, OSError, RequestValidationError, HTTPException)
-    for kind in (*expected, Exception):
+    expected = (*_STATUSES, *_RACES, *_OUTAGES, OSError, MemoryError, RefusalError)
+    for kind in (*expected, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _answer)
+    # The server logs what this last handler gets, since it is raised again.
+    app.add_exception_handler(Exception, lambda _request, _error: problem(500, _OWN_FAULT))
 
 
 async def _answer(request: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException) and not _disk_is_full(error):
+        return problem(error.status_code, _word_refusal(request, error), error.headers)
+    return problem(*refusal_for(error).args)
+
+
+def refusal_for(error: Exception) -> RefusalError:
+    """Also logs what the administrator should know."""
+    if isinstance(error, RefusalError):
+        return error
     if _disk_is_full(error):
         log.error("The disk is full: %s", error)
-        return problem(507, "The server's disk is full, so nothing was saved. Free some space.")
-    if isinstance(error, HTTPException):
-        return problem(error.status_code, _word_refusal(request, error), error.headers)
+        return RefusalError(507, _DISK_FULL)
     if isinstance(error, RequestValidationError):
-        return problem(422, " ".join(_word_fault(fault) for fault in error.errors()[:10]))
+        return RefusalError(422, " ".join(_word_fault(fault) for fault in error.errors()[:10]))
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
-            return problem(status, str(error))
+            return RefusalError(status, str(error))
     if isinstance(error, _RACES):
-        return problem(409, "Someone changed or deleted this meanwhile. Reload and try again.")
+        return RefusalError(409, _RACE_LOST)
     if isinstance(error, _OUTAGES):
         log.warning("The database does not answer: %s", error)
-        return problem(503, "The database does not answer. Try again soon.", {"Retry-After": "2"})
-    if isinstance(error, OSError):  # The server logs the others, which are raised again.
-        log.error("%s %s failed", request.method, request.url.path, exc_info=error)
-    return problem(500, "The server hit a fault of its own. Its log has the details.")
+        return RefusalError(503, _NO_DATABASE, {"Retry-After": "2"})
+    if isinstance(error, MemoryError):
+        return RefusalError(503, OUT_OF_MEMORY)
+    log.error("A request failed", exc_info=error)
+    return RefusalError(500, _OWN_FAULT)
 
 
 def _disk_is_full(error: BaseException | None) -> bool:

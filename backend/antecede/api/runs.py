@@ -8,6 +8,7 @@ from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, mode
 from sqlalchemy.orm import Session
 
 from antecede.api.dependencies import BrokerDep, ConfigDep, SessionDep
+from antecede.api.heavy import HeavyDep
 from antecede.api.paging import Page, PagingDep
 from antecede.core.graphs import Comparison
 from antecede.core.result import Result
@@ -166,7 +167,11 @@ def stop_run(run_id: str, session: SessionDep) -> RunDetail:
 
 
 @router.post("/{run_id}/workbench")
-def explain_ordering(run_id: str, asked: WorkbenchRequest, session: SessionDep) -> K2Explanation:
+def explain_ordering(run_id: str, asked: WorkbenchRequest, heavy: HeavyDep) -> K2Explanation:
     """K2 on any ordering, under the run's data, metric, parent limit and knowledge."""
+    return heavy.run(_explain_ordering, run_id, asked)
+
+
+def _explain_ordering(session: Session, run_id: str, asked: WorkbenchRequest) -> K2Explanation:
     run = find(session, Run, run_id)
     return runs.explain_ordering(session, run, asked.ordering, asked.variable)

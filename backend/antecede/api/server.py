@@ -4,10 +4,11 @@ import socket
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from types import FrameType
 
 import uvicorn
+from anyio.to_thread import current_default_thread_limiter
 from fastapi import FastAPI
 
 from antecede.services.scorers import warm_up
@@ -28,6 +29,7 @@ class Server(uvicorn.Server):
             )
         )
         self._newsroom = app.state.newsroom
+        self._pool = app.state.pool
         self._on_ready = on_ready
         self._on_exit = on_exit
 
@@ -35,10 +37,13 @@ class Server(uvicorn.Server):
         # A short request needs the GIL dozens of times, and waits this long for it each time
         # while a long one computes.
         sys.setswitchinterval(0.001)
-        with suppress(KeyboardInterrupt):
+        with closing(self._pool), suppress(KeyboardInterrupt):
             self.run([listener])
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        # A request holds a thread while it waits for the pool, and the others must find one.
+        current_default_thread_limiter().total_tokens += self._pool.most_requests
+        self._pool.start()
         await super().startup(sockets)
         threading.Thread(target=warm_up, name="warm-up", daemon=True).start()
         self._on_ready()

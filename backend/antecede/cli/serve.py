@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from antecede.cli.logs import start_logging
 from antecede.core.errors import InputError
+from antecede.logs import start_logging
 
 if TYPE_CHECKING:
     from antecede.config import Config

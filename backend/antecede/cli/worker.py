@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from antecede.cli.logs import start_logging
+from antecede.logs import start_logging
 
 _LEAVE_SECONDS = 1.5
 

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session, sessionmaker
 from sqlalchemy.orm.interfaces import ORMOption
 
 from antecede.core.errors import InputError
+from antecede.store.caches import Caches
 from antecede.store.models import Record
 
 Sessions = sessionmaker[Session]
@@ -58,7 +59,7 @@ def _set_up_sqlite(connection: sqlite3.Connection, _record: object) -> None:
 
 
 def open_sessions(engine: Engine) -> Sessions:
-    return sessionmaker(engine, expire_on_commit=False)
+    return sessionmaker(engine, expire_on_commit=False, info={"caches": Caches()})
 
 
 def find(session: Session, model: type[R], record_id: str, *options: ORMOption) -> R:
