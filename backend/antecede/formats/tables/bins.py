@@ -1,7 +1,6 @@
 """Cutting numbers into bins. A bin includes its upper cut point."""
 
 from decimal import ROUND_CEILING, Context, Decimal
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,18 +26,6 @@ def cut_points(values: Values, counts: NDArray[np.intp], choices: ColumnChoices)
     # A cut at the largest value would leave nothing above it: it goes just below instead.
     lasts = np.unique(np.minimum(quantiles, len(values) - 2))
     return [_short(float(values[last]), float(values[last + 1])) for last in lasts]
-
-
-def bin_names(cuts: list[float]) -> list[str]:
-    if not cuts:
-        return ["any"]
-    texts = [number_text(cut) for cut in cuts]
-    inner = [f"({low}, {high}]" for low, high in pairwise(texts)]
-    return [f"<={texts[0]}", *inner, f">{texts[-1]}"]
-
-
-def number_text(value: float) -> str:
-    return repr(value + 0.0).removesuffix(".0")  # Adding zero drops the sign of -0.0.
 
 
 def _short(value: float, above: float) -> float:

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from antecede.formats.tables.bins import number_text
+from antecede.core.numerals import number_text
 from antecede.formats.tables.columns import Column
 from antecede.formats.tables.profile import Note, counted, note, quoted, remedy
 

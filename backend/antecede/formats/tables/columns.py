@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from antecede.core.encoder import Kind
 from antecede.core.errors import InputError
+from antecede.core.numerals import DecimalMark
 from antecede.formats.tables.cells import Numbers, narrowed
-from antecede.formats.tables.preparation import ColumnChoices, DecimalMark, Kind
+from antecede.formats.tables.preparation import ColumnChoices
 from antecede.formats.tables.profile import Note, counted, note, quoted, remedy
 from antecede.formats.tables.vocabulary import EMPTY, Vocabulary
 

@@ -5,7 +5,11 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, JsonValue
 
-from antecede.formats.tables.preparation import DecimalMark, GapPolicy, Kind
+from antecede.core.encoder import CutSide, Kind
+from antecede.core.numerals import DecimalMark
+from antecede.formats.tables.preparation import GapPolicy, WeightKind
+
+Use = Literal["weight", "interventions", "split"]
 
 
 class Remedy(BaseModel):
@@ -13,7 +17,8 @@ class Remedy(BaseModel):
 
     label: str
     change: dict[str, JsonValue] = Field(
-        description="Fields to set in the choices of the note's column, or else of the table."
+        description="Fields to set in the choices of the note's column, or else of the table. "
+        "Under `columns` stand fields to set in the choices of several columns."
     )
 
 
@@ -53,6 +58,26 @@ class ColumnProfile(BaseModel):
     states: list[StateCount] = Field(description="If it is left out, its commonest values.")
     cuts: list[float]
     histogram: Histogram | None
+    cut_side: CutSide = "below"
+    unit: str | None = None
+    use: Use | None = Field(None, description="What a column that is left out serves for.")
+    source: str | None = Field(None, description="The column that this one was split from.")
+    labels: dict[str, str] = Field({}, description="The names in force, also the file's own.")
+    likely_gaps: list[str] = Field([], description="Values that look like codes for a gap.")
+
+
+class Weights(BaseModel):
+    column: str
+    kind: WeightKind
+    recognised: bool = Field(description="Whether it was found, and not chosen.")
+    cases: float = Field(description="The total weight of the rows that the search sees.")
+
+
+class SharedGaps(BaseModel):
+    """Columns that are missing together."""
+
+    columns: list[str]
+    rows: int = Field(description="Rows in which at least two of them are missing.")
 
 
 class FileProfile(BaseModel):
@@ -63,6 +88,7 @@ class FileProfile(BaseModel):
     encoding: str | None
     separator: str | None
     header_row: int
+    header_rows: int = 1
     top: list[list[str]] = Field(description="The first rows and cells, whatever the header.")
 
 
@@ -75,6 +101,12 @@ class Profile(BaseModel):
     columns: list[ColumnProfile]
     notes: list[Note]
     preview: list[list[str]] = Field(description="The first rows of the first columns.")
+    weights: Weights | None = None
+    likely_weights: list[str] = Field([], description="Columns that look like weights.")
+    shared_gaps: list[SharedGaps] = []
+    where_values: dict[str, list[StateCount]] = Field(
+        {}, description="For each column in `where`, its commonest values in the whole file."
+    )
 
 
 def note(text: str, column: str | None = None, *remedies: Remedy) -> Note:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from antecede.core.encoder import bin_names
 from antecede.core.errors import InputError
+from antecede.core.numerals import number_text
 from antecede.core.table import MAX_STATES
-from antecede.formats.tables.bins import bin_names, cut_points, number_text
+from antecede.formats.tables.bins import cut_points
 from antecede.formats.tables.categories import categories
 from antecede.formats.tables.columns import MOST_CATEGORIES, Column
 from antecede.formats.tables.preparation import GapPolicy

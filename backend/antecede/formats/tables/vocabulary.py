@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from antecede.formats.tables.preparation import DecimalMark
+from antecede.core.numerals import GROUPING, LARGEST, NUMBERS, DecimalMark
 
 EMPTY = 0
 UNTIDY = r"[^!-~ ]|^[ ']| $"
@@ -22,11 +22,6 @@ DATE = (
     r"(?i)^(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d|\d\d\.\d\d\.\d\d"
     rf"|\d\d?[- ]{MONTH}[- ]\d{{2,4}}|{MONTH} \d\d?,? \d{{4}})(?:[ T,]+\d\d?:\d\d.*)?$"
 )
-NUMBERS: dict[DecimalMark, str] = {
-    ".": r"^[-+]?(?:\d+|[1-9]\d{0,2}(?:,\d\d)*(?:[, '’]\d{3})+)?(?:\.\d*)?(?:[eE][-+]?\d+)?$",
-    ",": r"^[-+]?(?:\d+|[1-9]\d{0,2}(?:[. '’]\d{3})+)?(?:,\d+)?(?:[eE][-+]?\d+)?$",
-}
-LARGEST = 1e300  # Beyond it, the width of a range overflows.
 
 
 def cleaned(texts: pl.Series) -> pl.Series:
@@ -111,8 +106,7 @@ class Vocabulary:
 def _values(texts: pl.Series, decimal: DecimalMark) -> NDArray[np.float64]:
     bare = texts.str.normalize("NFKC").str.replace("[−–]", "-").str.replace(r"^-(\p{Sc})", "$1-")
     bare = bare.str.replace(UNITS, "").str.replace(ACCOUNTANTS_MINUS, "-${1}${2}")
-    grouping = "[, '’]" if decimal == "." else "[. '’]"
-    plain = bare.str.replace_all(grouping, "").str.replace(",", ".")
+    plain = bare.str.replace_all(GROUPING[decimal], "").str.replace(",", ".")
     values = plain.cast(pl.Float64, strict=False).to_numpy()
     valid = bare.str.contains(NUMBERS[decimal]).to_numpy() & (np.abs(values) < LARGEST)
     return np.where(valid, values, np.nan)
