@@ -16,10 +16,11 @@ from antecede.core.scoring import Metric
 from antecede.core.search import K2Explanation, Settings
 from antecede.services import runs
 from antecede.services.datasets import knowledge_of
+from antecede.services.run_list import page_of_runs
 from antecede.services.scorers import load_table
-from antecede.store.database import fetch_page, find
+from antecede.store.database import find
 from antecede.store.models import Run, Status
-from antecede.store.runs import RunFilter, select_runs
+from antecede.store.runs import RunFilter
 
 router = APIRouter(prefix="/runs", tags=["runs"])
 
@@ -137,7 +138,7 @@ def list_runs(
     wanted: Annotated[RunFilter, Depends()], paging: PagingDep, session: SessionDep
 ) -> Page[RunSummary]:
     """The runs started one by one, or those of `experiment_id`. `q` searches names."""
-    page, total = fetch_page(session, select_runs(wanted), paging.limit, paging.offset)
+    page, total = page_of_runs(session, wanted, paging.limit, paging.offset)
     items = [RunSummary.model_validate(run, from_attributes=True) for run in page]
     return Page(items=items, total=total)
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from sqlalchemy import Select, select
-from sqlalchemy.orm import selectinload
+from sqlalchemy.orm import Session, selectinload
 
 from antecede.store.models import Dataset, Priority, Run, Status
 
@@ -27,19 +27,30 @@ class RunFilter:
 
 
 def select_runs(wanted: RunFilter) -> Select[Run]:
-    query = select(Run).options(selectinload(Run.dataset), selectinload(Run.preparation))
+    """All of the filter but `q`."""
+    query = _with_datasets()
     if wanted.experiment_id is None:
         query = query.where(Run.priority == Priority.SINGLE)
     for name in ("dataset_id", "experiment_id", "status", "algorithm"):
         if (value := getattr(wanted, name)) is not None:
             query = query.where(getattr(Run, name) == value)
-    if wanted.q:
-        datasets = select(Dataset.id).where(Dataset.name.icontains(wanted.q, autoescape=True))
-        query = query.where(
-            Run.dataset_id.in_(datasets)
-            | Run.name.icontains(wanted.q, autoescape=True)
-            | Run.algorithm.icontains(wanted.q, autoescape=True)
-        )
     column = getattr(Run, wanted.sort)
     key = column.desc() if wanted.order == "desc" else column.asc()
     return query.order_by(key.nulls_last() if column.nullable else key, Run.id)
+
+
+def list_names(session: Session, wanted: RunFilter) -> list[tuple[str, str, str, str]]:
+    """Of each selected run: its id, its name, its algorithm and its dataset's name."""
+    columns = (Run.id, Run.name, Run.algorithm, Dataset.name)
+    query = select_runs(wanted).join(Run.dataset).with_only_columns(*columns)
+    return list(session.execute(query).tuples())
+
+
+def fetch_runs(session: Session, run_ids: list[str]) -> list[Run]:
+    """In the order given, but for any that has been deleted."""
+    runs = session.scalars(_with_datasets().where(Run.id.in_(run_ids)))
+    return sorted(runs, key=lambda run: run_ids.index(run.id))
+
+
+def _with_datasets() -> Select[Run]:
+    return select(Run).options(selectinload(Run.dataset), selectinload(Run.preparation))

@@ -5,6 +5,8 @@ import type { components, paths } from "./schema.gen";
 export type Schemas = components["schemas"];
 
 export const api = createClient<paths>({
+  // After Back, a browser would answer from its cache, with things that have since been deleted.
+  cache: "no-store",
   bodySerializer: (body) => JSON.stringify(body, refuseNaN),
 });
 
@@ -26,6 +28,10 @@ export class ApiError extends Error {
 
 export function isGone(error: Error | null): boolean {
   return error instanceof ApiError && error.status === 404;
+}
+
+export function unlessGone(error: Error): void {
+  if (!isGone(error)) throw error;
 }
 
 function sentence(status: number, body: unknown): string {

@@ -1,9 +1,10 @@
-import { Button, Group, NumberInput, Progress, Stack, Text } from "@mantine/core";
+import { Button, Group, Progress, Stack, Text } from "@mantine/core";
 import { useState, type ReactElement } from "react";
 
 import { isLive } from "../../api/runs";
 import { formatNumber, plural } from "../../components/format";
 import { Loaded } from "../../components/Loaded";
+import { NumberField } from "../../components/NumberField";
 import type { RunTabProps } from "../run/tabs";
 import { Findings } from "./Findings";
 import { useBootstrap, useConfidence, type Confidence } from "./useConfidence";
@@ -55,7 +56,7 @@ interface StartFormProps {
 }
 
 function StartForm({ searching, busy, onStart, onCancel }: StartFormProps): ReactElement {
-  const [resamples, setResamples] = useState<number | string>(100);
+  const [resamples, setResamples] = useState<number | undefined>(100);
   return (
     <Stack gap="sm">
       <Text size="sm">
@@ -63,26 +64,27 @@ function StartForm({ searching, busy, onStart, onCancel }: StartFormProps): Reac
           ? "A bootstrap with new resamples replaces the one below."
           : "Which arcs would another sample give too? A bootstrap repeats the search on rows drawn at random from yours, and counts how often each edge comes back."}
       </Text>
-      <Group align="flex-end" gap="xs">
-        <NumberInput
+      <Group align="flex-start" gap="xs">
+        <NumberField
           label="Resamples"
-          w={100}
+          w={130}
           min={2}
           max={2000}
-          allowDecimal={false}
-          hideControls
+          integer
+          required
           value={resamples}
           onChange={setResamples}
         />
         <Button
+          mt={25}
           loading={busy}
-          disabled={searching || resamples === ""}
-          onClick={() => onStart(Number(resamples))}
+          disabled={searching || !resamples}
+          onClick={() => resamples && onStart(resamples)}
         >
           Measure confidence
         </Button>
         {onCancel && (
-          <Button variant="default" onClick={onCancel}>
+          <Button mt={25} variant="default" onClick={onCancel}>
             Cancel
           </Button>
         )}

@@ -33,7 +33,7 @@ export function EdgeTable({ rows, threshold, selected }: EdgeTableProps): ReactE
     <Stack gap="xs">
       <Text size="xs" c="dimmed">
         Strength is the share of resamples that join the two. Direction is the share of those that
-        point this way; near 50%, the data cannot tell.
+        point as drawn: near 50% the data cannot tell, and below it they favour the other way.
       </Text>
       <Table aria-label="Edges" verticalSpacing={4} horizontalSpacing={6} layout="fixed">
         <Table.Thead>

@@ -16,7 +16,7 @@ import { useExport } from "../export/useExport";
 import type { RunTabProps } from "../run/tabs";
 import { formatPercent } from "../variables/percent";
 import { EdgeTable } from "./EdgeTable";
-import { edgeRows, withStrengths, wordChanges } from "./strengths";
+import { asDrawn, edgeRows, withStrengths, wordChanges } from "./strengths";
 import {
   useAveragedNetwork,
   useThreshold,
@@ -36,13 +36,14 @@ export function Findings({
   onDraw,
   confidence,
 }: RunTabProps & { confidence: Confidence }): ReactElement {
-  const { edges, progress } = confidence;
+  const { edges } = confidence;
   const [shown, setShown] = useUrlChoice("network", ["learned", "averaged"]);
   const threshold = useThreshold();
-  const averaged = useAveragedNetwork(run.id, progress.finished ?? 0, threshold);
+  const averaged = useAveragedNetwork(run.id, confidence, threshold);
   const learnedPairs = run.result?.arcs;
   const learned = useMemo(() => toArcs(learnedPairs ?? []), [learnedPairs]);
   const drawn = shown === "averaged" ? averaged.data : undefined;
+  const rows = edgeRows(edges, learned, Math.min(threshold, LEAST_LISTED));
 
   useEffect(() => {
     const name = drawn
@@ -65,7 +66,7 @@ export function Findings({
       <ThresholdSlider threshold={threshold} />
       <Loaded query={averaged}>{(network) => <Averaged run={run} network={network} />}</Loaded>
       <EdgeTable
-        rows={edgeRows(edges, learned, Math.min(threshold, LEAST_LISTED))}
+        rows={asDrawn(rows, drawn ? toArcs(drawn.arcs) : learned)}
         threshold={threshold}
         selected={selected}
       />

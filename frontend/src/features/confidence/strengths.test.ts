@@ -1,7 +1,14 @@
 import { expect, test } from "vitest";
 
 import { toArcs } from "../../components/graph/arcs";
-import { edgeRows, parseThreshold, withStrengths, wordChanges, type Edge } from "./strengths";
+import {
+  asDrawn,
+  edgeRows,
+  parseThreshold,
+  withStrengths,
+  wordChanges,
+  type Edge,
+} from "./strengths";
 
 function edge(pair: string, strength: number): Edge {
   const [parent = "", child = ""] = pair;
@@ -35,4 +42,10 @@ test("changes are worded without reversals that the data cannot decide", () => {
   expect(wordChanges([..."abcd"], arcs("ab ad"), arcs("ab bc cd"))).toBe(
     "Against the learned network, it adds 1 arc and drops 2 arcs.",
   );
+});
+
+test("a row points as the graph does, with the share that agrees", () => {
+  const rows = edgeRows([{ ...edge("ab", 1), direction: 0.75 }], arcs("ba"), 0.1);
+  expect(asDrawn(rows, arcs("ba"))).toMatchObject([{ parent: "b", child: "a", direction: 0.25 }]);
+  expect(asDrawn(rows, arcs("ab"))).toEqual(rows);
 });

@@ -41,6 +41,16 @@ export function edgeRows(
   ];
 }
 
+/** The rows turned to point as the drawn arcs do, so that the table and the graph agree. */
+export function asDrawn(rows: readonly EdgeRow[], drawn: readonly GraphArc[]): EdgeRow[] {
+  const keys = new Set(drawn.map(({ from, to }) => arcKey(from, to)));
+  return rows.map((row) =>
+    keys.has(arcKey(row.child, row.parent))
+      ? { ...row, parent: row.child, child: row.parent, direction: 1 - row.direction }
+      : row,
+  );
+}
+
 export function wordChanges(
   variables: readonly string[],
   averaged: readonly GraphArc[],

@@ -23,8 +23,9 @@ export function useConfidence(runId: string): UseQueryResult<Confidence | null> 
     queryKey: ["confidence", runId],
     queryFn: () =>
       unwrap(api.GET("/api/runs/{run_id}/confidence", { params: { path: { run_id: runId } } })),
+    // Also when it has ended: someone else may measure again.
     refetchInterval: ({ state }) =>
-      state.data && isLive(state.data.progress) && !isGone(state.error) ? 700 : false,
+      !isGone(state.error) && (state.data && isLive(state.data.progress) ? 700 : 10_000),
   });
 }
 
@@ -42,17 +43,18 @@ export function useBootstrap(runId: string): UseMutationResult<Confidence, Error
       await client.cancelQueries({ queryKey: ["confidence", runId] });
       client.setQueryData(["confidence", runId], confidence);
     },
+    onError: () => client.invalidateQueries({ queryKey: ["confidence", runId] }),
   });
 }
 
 export function useAveragedNetwork(
   runId: string,
-  finished: number,
+  { seed, progress }: Confidence,
   threshold: number,
 ): UseQueryResult<AveragedNetwork> {
   const params = { path: { run_id: runId }, query: { threshold } };
   return useQuery({
-    queryKey: ["averaged", runId, finished, threshold],
+    queryKey: ["averaged", runId, seed, progress.total, progress.finished, threshold],
     queryFn: () => unwrap(api.GET("/api/runs/{run_id}/confidence/network", { params })),
     placeholderData: keepPreviousData,
   });

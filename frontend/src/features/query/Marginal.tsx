@@ -8,7 +8,7 @@ interface MarginalProps {
   variable: string;
   states: readonly string[];
   prior: Record<string, number>;
-  /** Absent where the evidence is impossible. */
+  /** Absent until it is known, and where the evidence is impossible. */
   posterior?: Record<string, number>;
   observed?: string;
   selected: boolean;

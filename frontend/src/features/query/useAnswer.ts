@@ -1,4 +1,4 @@
-import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 
 import { api, unwrap, type Schemas } from "../../api/client";
 import type { Run } from "../../api/runs";
@@ -8,12 +8,14 @@ export type Answer = Schemas["Answer"];
 
 export function useAnswer(run: Run, evidence: Evidence): UseQueryResult<Answer> {
   const body = { evidence: Object.fromEntries(evidence) };
+  const asked = JSON.stringify([...evidence]);
   return useQuery({
     // The score changes exactly when a running search has a new network.
-    queryKey: ["answer", run.id, run.result?.score, [...evidence]],
+    queryKey: ["answer", run.id, run.result?.score, asked],
     queryFn: () =>
       unwrap(api.POST("/api/runs/{run_id}/query", { params: { path: { run_id: run.id } }, body })),
-    placeholderData: keepPreviousData,
+    // A running search's last answer may stay up, but never an answer to other evidence.
+    placeholderData: (previous, query) => (query?.queryKey[3] === asked ? previous : undefined),
     staleTime: Infinity,
   });
 }

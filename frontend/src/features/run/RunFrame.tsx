@@ -122,7 +122,7 @@ function Actions({ run, title }: { run: Run; title: string }): ReactElement {
   const stop = useStopRun();
   const start = useStartRun();
   const rename = useRenameRun();
-  const remove = useDeleteRuns(() => void navigate(`/datasets/${run.dataset_id}`));
+  const remove = useDeleteRuns(() => navigate(`/datasets/${run.dataset_id}`));
   return (
     <Group gap={6} wrap="nowrap">
       {isLive(run) ? (

@@ -20,6 +20,7 @@ import { VariablesTab } from "../variables/VariablesTab";
 import { DifferencesTab } from "./DifferencesTab";
 import { GraphPanel } from "./GraphPanel";
 import { wordEmptiness } from "./outcome";
+import { ReplayedTab } from "./ReplayedTab";
 import { RunFrame } from "./RunFrame";
 import classes from "./RunPage.module.css";
 import { SettingsTab } from "./SettingsTab";
@@ -116,7 +117,9 @@ function RunView({ run }: { run: Run }): ReactElement {
               </Tabs.Panel>
               {Object.entries(RESULT_TABS).map(([name, Tab]) => (
                 <Tabs.Panel key={name} value={name} p="sm">
-                  {run.result ? (
+                  {replayed ? (
+                    <ReplayedTab {...{ arcs, selected }} onEnd={() => replay.seek(replay.last)} />
+                  ) : run.result ? (
                     <Tab {...tabProps} />
                   ) : (
                     <EmptyState title="There is no network yet">

@@ -18,7 +18,13 @@ function ended(result: object, settings: object = {}): Run {
 test("an ended run says why it stopped", () => {
   expect(wordOutcome(ended({ stop_reason: "time" }))).toContain("time limit");
   expect(wordOutcome(ended({ proven_optimal: true }))).toContain("Proven optimal");
-  expect(wordOutcome({ status: "stopped", result: null })).toContain("before it had found");
+  expect(wordOutcome({ ...ended({}), result: null })).toContain("before it had found");
+});
+
+test("a proof names the knowledge that it holds under", () => {
+  const proven = { proven_optimal: true };
+  expect(wordOutcome(ended(proven, { knowledge: { roots: ["a"] } }))).toContain("your knowledge");
+  expect(wordOutcome(ended(proven, { knowledge: { roots: [] } }))).not.toContain("knowledge");
 });
 
 test("an empty graph says why it is empty", () => {

@@ -12,14 +12,23 @@ const STOP_REASONS: Record<NonNullable<Result["stop_reason"]>, string> = {
   requested: "Stopped on request. The best network so far is kept.",
 };
 
+const CUT_SHORT = ["time", "evaluations", "requested"];
+
+function hasKnowledge({ knowledge }: Run["settings"]): boolean {
+  return Object.values(knowledge ?? {}).some((list) => list.length > 0);
+}
+
 /** What the run is doing, or why it ended. */
-export function wordOutcome({ status, result }: Pick<Run, "status" | "result">): string {
+export function wordOutcome(run: Pick<Run, "status" | "result" | "settings">): string {
+  const { status, result, settings } = run;
   if (status === "queued") return "Waiting for a free worker.";
   if (status === "running") return "Searching. Stop at any time to keep the best network so far.";
   if (!result) return "The run ended before it had found a network.";
   if (status === "failed") return "The run failed. The best network so far is kept.";
-  if (result.proven_optimal)
-    return "Proven optimal: no network within the parent limit scores higher.";
+  if (result.proven_optimal) {
+    const obeying = hasKnowledge(settings) ? " that obeys your knowledge" : "";
+    return `Proven optimal: no network within the parent limit${obeying} scores higher.`;
+  }
   return STOP_REASONS[result.stop_reason ?? "requested"];
 }
 
@@ -31,10 +40,12 @@ export function wordEmptiness({
 }: Pick<Run, "result" | "settings" | "variables">): string {
   if (variables.length < 2) return "The table has only one variable, and an arc needs two.";
   if (settings.max_parents === 0) return "The parent limit is 0, so no variable may have a parent.";
-  if (!result || ["time", "evaluations", "requested"].includes(result.stop_reason ?? "requested")) {
-    return "The search ended before it had found an arc worth adding. Run it for longer.";
+  if (!result || CUT_SHORT.includes(result.stop_reason ?? "requested")) {
+    return "The search was cut short before it had added an arc, which says nothing about the data. Run it for longer.";
   }
-  const restricted = Object.values(settings.knowledge ?? {}).some((list) => list.length > 0);
+  if (result.stop_reason === "target")
+    return "A network without arcs already reaches the target score.";
+  const restricted = hasKnowledge(settings);
   return (
     `No arc${restricted ? " that your knowledge allows" : ""} improves the score: in ` +
     `${plural(result.rows, "row")} the variables look independent. More rows, fewer states or ` +

@@ -1,7 +1,7 @@
 import { Button, Group, NativeSelect, Pagination, Stack, Text, TextInput } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
-import { useState, type ReactElement } from "react";
+import type { ReactElement } from "react";
 import { useNavigate } from "react-router";
 
 import { useAlgorithms } from "../../api/runs";
@@ -13,6 +13,7 @@ import { useUrlChange, useUrlChoice, useUrlState } from "../../components/useUrl
 import { useDeleteRuns } from "./changes";
 import { comparable, useRunList, type RunFilter, type SortKey } from "./list";
 import { RunRows } from "./RunRows";
+import { useTicks } from "./useTicks";
 
 const PAGE_SIZE = 25;
 const MOST_COMPARED = 8;
@@ -38,19 +39,21 @@ export function RunsTable({ datasetId }: { datasetId?: string }): ReactElement {
   const q = useUrlState("q")[0] ?? "";
   const algorithm = useUrlState("algorithm")[0] ?? "";
   const page = Math.max(1, Number.parseInt(useUrlState("page")[0] ?? "") || 1);
-  const [chosen, setChosen] = useState<string[]>([]);
   const list = useRunList({
     dataset_id: datasetId,
     status: (status || undefined) as RunFilter["status"],
     algorithm: algorithm || undefined,
-    q: q || undefined,
+    q: q.trim() || undefined,
     sort,
     order,
     limit: PAGE_SIZE,
     offset: (page - 1) * PAGE_SIZE,
   });
-  const remove = useDeleteRuns(() => {
-    setChosen([]);
+  const shownPage = list.isPlaceholderData ? "" : `${sort} ${order} ${page}`;
+  const ticks = useTicks(shownPage, list.data?.items.map(({ id }) => id) ?? []);
+  const { all: chosen, set: setChosen } = ticks;
+  const remove = useDeleteRuns((ids) => {
+    setChosen(chosen.filter((id) => !ids.includes(id)));
     changeUrl({ page: null });
   });
 
@@ -124,8 +127,8 @@ export function RunsTable({ datasetId }: { datasetId?: string }): ReactElement {
           <Button
             size="xs"
             variant="default"
-            disabled={chosen.length === 0}
-            onClick={() => remove(chosen, plural(chosen.length, "run"))}
+            disabled={ticks.shown.length === 0}
+            onClick={() => remove(ticks.shown, wordTicked(ticks.shown.length, chosen.length))}
           >
             Delete
           </Button>
@@ -167,4 +170,8 @@ export function RunsTable({ datasetId }: { datasetId?: string }): ReactElement {
       </Loaded>
     </Stack>
   );
+}
+
+function wordTicked(shown: number, all: number): string {
+  return shown < all ? `the ${plural(shown, "run")} ticked on this page` : plural(shown, "run");
 }

@@ -2,6 +2,7 @@ import { Badge, Table, Text } from "@mantine/core";
 import type { ReactElement } from "react";
 
 import { formatNumber } from "../../components/format";
+import { nodeLabel } from "../../components/graph/look";
 import { formatPercent } from "./percent";
 import classes from "./ProbabilityTable.module.css";
 import type { Family } from "./useFamily";
@@ -15,11 +16,11 @@ export function ProbabilityTable({ family }: { family: Family }): ReactElement {
           <Table.Tr>
             {parents.map(({ name }) => (
               <Table.Th key={name} rowSpan={2} className={classes.heading}>
-                {name}
+                <Name>{name}</Name>
               </Table.Th>
             ))}
-            <Table.Th colSpan={states.length} ta="center">
-              {variable}
+            <Table.Th colSpan={states.length} ta="center" title={variable}>
+              {nodeLabel(variable)}
             </Table.Th>
             <Table.Th rowSpan={2} ta="right" className={classes.heading}>
               Cases
@@ -27,8 +28,8 @@ export function ProbabilityTable({ family }: { family: Family }): ReactElement {
           </Table.Tr>
           <Table.Tr>
             {states.map((state) => (
-              <Table.Th key={state} ta="right">
-                {state}
+              <Table.Th key={state} ta="right" className={classes.heading}>
+                <Name>{state}</Name>
               </Table.Th>
             ))}
           </Table.Tr>
@@ -39,7 +40,9 @@ export function ProbabilityTable({ family }: { family: Family }): ReactElement {
             return (
               <Table.Tr key={JSON.stringify(given)} c={cases === 0 ? "dimmed" : undefined}>
                 {given.map((state, parent) => (
-                  <Table.Td key={parent}>{state}</Table.Td>
+                  <Table.Td key={parent}>
+                    <Name>{state}</Name>
+                  </Table.Td>
                 ))}
                 {probabilities.map((chance, state) => (
                   <Table.Td
@@ -70,5 +73,14 @@ export function ProbabilityTable({ family }: { family: Family }): ReactElement {
         </Table.Tbody>
       </Table>
     </div>
+  );
+}
+
+/** Survey questions are whole sentences, which would push the probabilities out of sight. */
+function Name({ children }: { children: string }): ReactElement {
+  return (
+    <span className={classes.name} title={children}>
+      {nodeLabel(children)}
+    </span>
   );
 }

@@ -18,7 +18,7 @@ import { GraphPanel } from "../run/GraphPanel";
 import classes from "../run/RunPage.module.css";
 import { useReference } from "../run/structures";
 import { K2Steps } from "./K2Steps";
-import { wordChange } from "./change";
+import { wordChange, wordShortfall } from "./change";
 import { orderingOf, readOrdering, shuffled, writeOrdering, type Ordering } from "./ordering";
 import { OrderingChips } from "./OrderingChips";
 import { useAskAhead, useExplanation } from "./useExplanation";
@@ -53,6 +53,8 @@ function Workbench({ run }: { run: Run }): ReactElement {
   );
   const view = useGraphView(variables, compared, now ? "first" : null);
   const settled = now && before.data && !explanation.isPlaceholderData && !before.isPlaceholderData;
+  const onBest = settled && best && writeOrdering(best) === writeOrdering(ordering);
+  const shortfall = onBest && run.result && wordShortfall(now.score, run.result.score);
 
   function change(next: [Ordering, ...Ordering[]]): void {
     setHistory(next);
@@ -142,6 +144,7 @@ function Workbench({ run }: { run: Run }): ReactElement {
               </Button>
             </Group>
           </Group>
+          {shortfall && <Text size="sm">{shortfall}</Text>}
           <ErrorAlert error={explanation.error} />
         </Stack>
       </Paper>

@@ -1,4 +1,4 @@
-import { formatGain, plural } from "../../components/format";
+import { formatGain, formatScore, plural } from "../../components/format";
 import { toArcs } from "../../components/graph/arcs";
 import { countKinds, overlay } from "../../components/graph/overlay";
 
@@ -18,4 +18,13 @@ export function wordChange(before: Scored, after: Scored): string {
     .map((kind) => `${plural(counts[kind], "arc")} ${kind}`);
   if (changes.length === 0) return "Last move: the same network. Many orderings give the same one.";
   return `Last move: score ${formatGain(after.score - before.score)}, with ${changes.join(", ")}.`;
+}
+
+/** Why K2 does not give the run's own network from the run's ordering; null where it does. */
+export function wordShortfall(k2Score: number, runScore: number): string | null {
+  if (runScore - k2Score < 0.005) return null;
+  return (
+    `This is the run's ordering, yet K2 scores ${formatScore(runScore - k2Score)} below the run. ` +
+    "K2 only adds one parent at a time; the run's search also tried other sets of parents."
+  );
 }

@@ -20,9 +20,10 @@ function explanationQuery(
 ): FetchQueryOptions<Explanation> {
   return {
     queryKey: ["workbench", run.id, writeOrdering(ordering), variable],
-    queryFn: () =>
+    queryFn: ({ signal }) =>
       unwrap(
         api.POST("/api/runs/{run_id}/workbench", {
+          signal,
           params: { path: { run_id: run.id } },
           body: { ordering: ordering.map((column) => run.variables[column] ?? ""), variable },
         }),

@@ -1,0 +1,40 @@
+import { useMutation, useQueryClient } from "@tanstack/react-query";
+
+import { api, unlessGone, unwrap } from "../../api/client";
+import { askName } from "../../components/askName";
+import { confirmDelete } from "../../components/confirmDelete";
+
+/** Gives a function that asks for a run's new name. */
+export function useRenameRun(): (id: string, name: string) => void {
+  const client = useQueryClient();
+  return (id, initial) =>
+    askName("Rename the run", initial, async (name) => {
+      const params = { path: { run_id: id } };
+      await unwrap(api.PATCH("/api/runs/{run_id}", { params, body: { name } }));
+      await client.invalidateQueries({ queryKey: ["runs"] });
+    });
+}
+
+/** Gives a function that deletes runs, after asking. One that is gone already counts as deleted. */
+export function useDeleteRuns(
+  onDeleted: (ids: string[]) => unknown,
+): (ids: string[], what: string) => void {
+  const client = useQueryClient();
+  const remove = useMutation({
+    async mutationFn(ids: string[]) {
+      for (const id of ids) {
+        const params = { path: { run_id: id } };
+        await unwrap(api.DELETE("/api/runs/{run_id}", { params })).catch(unlessGone);
+      }
+    },
+    async onSuccess(_answer, ids) {
+      await onDeleted(ids);
+      for (const id of ids) client.removeQueries({ queryKey: ["runs", id] });
+    },
+    onSettled: () => client.invalidateQueries({ queryKey: ["runs", "list"] }),
+  });
+  return (ids, what) =>
+    confirmDelete(what, "The network and the record of its search go too. The dataset stays.", () =>
+      remove.mutate(ids),
+    );
+}
