@@ -4,7 +4,7 @@ import gzip
 import io
 import zipfile
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any, Protocol
 
@@ -13,17 +13,26 @@ import polars as pl
 from antecede.core.errors import InputError
 from antecede.formats.tables.limits import MAX_BYTES, check_size, check_width
 from antecede.formats.tables.preparation import Preparation
+from antecede.formats.tables.profile import Note, note, remedy
+from antecede.formats.tables.readers import read_declared
+from antecede.formats.tables.readers.case_files import gobnilp_lines, is_netica, netica_as_csv
+from antecede.formats.tables.readers.declared import Declared, enum_orders, has_cells
 from antecede.formats.tables.workbooks import read_sheet
 from antecede.formats.text import encoding_of
 
 GZIP, ZIP, OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 NETWORK_SUFFIXES = {".bif", ".xmlbif", ".net", ".xdsl", ".dne"}
+UNPACKING_FAULTS = (OSError, EOFError, RuntimeError, UnicodeError, zlib.error, zipfile.BadZipFile)
+START_CHARACTERS = 1_000_000
 
 
 class PandasFrame(Protocol):
     @property
     def columns(self) -> Any: ...  # noqa: ANN401  (pandas is not a dependency)
+
+    @property
+    def dtypes(self) -> Any: ...  # noqa: ANN401
 
     def to_csv(self, *, index: bool, header: bool) -> str: ...
 
@@ -36,7 +45,10 @@ Source = bytes | Frame
 
 @dataclass(frozen=True)
 class Delimited:
-    """`separator` and `header_row` are set where they are known and need no guessing."""
+    """`separator` and `header_row` are set where they are known and need no guessing.
+
+    `orders` has the states, in their order, of the columns that the source declares as categories.
+    """
 
     data: bytes
     encoding: str = "utf-8"
@@ -45,6 +57,8 @@ class Delimited:
     sheets: list[str] = field(default_factory=list)
     sheet: str | None = None
     is_text_file: bool = False
+    orders: dict[str, list[str]] = field(default_factory=dict)
+    notes: list[Note] = field(default_factory=list)
 
     def start(self, characters: int) -> str:
         with io.TextIOWrapper(io.BytesIO(self.data), self.encoding) as file:
@@ -53,17 +67,25 @@ class Delimited:
 
 def open_source(source: Source, name: str, preparation: Preparation) -> Delimited:
     if not isinstance(source, bytes):
-        return Delimited(_frame_as_csv(source), header_row=1)
+        return _from_frame(source)
     check_size(len(source), name)
     try:
         data, is_workbook = _unpacked(source, name)
         if is_workbook:
-            sheets, sheet, text = read_sheet(data, name, preparation.sheet)
-            return Delimited(text, header_row=preparation.header_row, sheets=sheets, sheet=sheet)
-    except (OSError, EOFError, RuntimeError, UnicodeError, zlib.error, zipfile.BadZipFile):
+            sheet = read_sheet(data, name, preparation.sheet)
+            return Delimited(
+                sheet.csv,
+                header_row=preparation.header_row,
+                sheets=sheet.names,
+                sheet=sheet.name,
+                notes=sheet.notes,
+            )
+    except UNPACKING_FAULTS:
         raise InputError(
             f"'{name}' can't be unpacked: it is damaged, cut short or locked with a password."
         ) from None
+    if declared := read_declared(data, name, preparation.encoding):
+        return _from_declared(declared, preparation)
     if PurePath(name).suffix.lower() in NETWORK_SUFFIXES:
         raise InputError(
             f"'{name}' is a network, not a table. Use it as a reference, or sample rows from it."
@@ -72,23 +94,66 @@ def open_source(source: Source, name: str, preparation: Preparation) -> Delimite
         encoding = preparation.encoding or encoding_of(data, name)
     except InputError as error:
         raise InputError(f"{error} Save the table as CSV, TSV or an Excel workbook.") from None
-    return Delimited(
+    text = Delimited(
         data, encoding, preparation.separator, preparation.header_row, is_text_file=True
     )
+    if preparation.separator or preparation.keep_all_rows or preparation.verbatim:
+        return text
+    try:
+        return _cases_only(text, name)
+    except UnicodeError:
+        raise InputError(f"'{name}' is not valid {encoding} text.") from None
 
 
-def _frame_as_csv(frame: Frame) -> bytes:
+def _cases_only(text: Delimited, name: str) -> Delimited:
+    """The text without what Netica and GOBNILP write around the cases."""
+    start = text.start(START_CHARACTERS)
+    if is_netica(start, name):
+        cases = netica_as_csv(text.start(-1), name).encode()
+        return Delimited(cases, header_row=1 if text.header_row is None else text.header_row)
+    if not (skipped := gobnilp_lines(start)):
+        return text
+    *top, rest = text.start(-1).split("\n", skipped[-1] + 1)
+    kept = [line for number, line in enumerate(top) if number not in skipped and line[:1] != "#"]
+    words = (
+        f"Skipped line {' and '.join(str(n + 1) for n in skipped)} as GOBNILP's counts of states."
+    )
+    notes = [note(words, None, remedy("Keep all rows", keep_all_rows=True))]
+    data = "\n".join([*kept, rest]).encode(text.encoding)
+    return replace(text, data=data, notes=notes)
+
+
+def _from_frame(frame: Frame) -> Delimited:
     check_width(len(frame.columns))
-    if not isinstance(frame, pl.DataFrame):
-        names = [
-            " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
-            for name in frame.columns
-        ]
-        return frame.set_axis(names, axis=1).to_csv(index=False, header=True).encode()
-    for name, kind in frame.schema.items():
-        if kind.is_nested() or kind in (pl.Binary, pl.Object, pl.Duration):
-            raise InputError(f"The column '{name}' holds {kind}, not text or numbers.")
-    return frame.write_csv().encode()
+    if isinstance(frame, pl.DataFrame):
+        for name, kind in frame.schema.items():
+            if not has_cells(kind):
+                raise InputError(f"The column '{name}' holds {kind}, not text or numbers.")
+        return _from_declared(Declared(frame, enum_orders(frame)), Preparation())
+    names = [
+        " ".join(map(str, name)) if isinstance(name, tuple) else str(name) for name in frame.columns
+    ]
+    orders = {
+        name: list(map(str, kind.categories))
+        for name, kind in zip(names, frame.dtypes, strict=True)
+        if getattr(kind, "ordered", False)
+    }
+    csv = frame.set_axis(names, axis=1).to_csv(index=False, header=True)
+    return Delimited(csv.encode(), header_row=1, orders=orders)
+
+
+def _from_declared(declared: Declared, preparation: Preparation) -> Delimited:
+    marked = {name for name, choices in preparation.columns.items() if choices.gap_markers}
+    notes = [each for each in declared.notes if each.column not in marked]
+    frame = declared.frame
+    if pl.Duration in frame.dtypes:
+        frame = frame.with_columns(pl.col(pl.Duration).dt.total_microseconds() / 60e6)
+        notes.append(note("Durations are read as minutes."))
+    # A whole number is written without `.0`, so that it reads as people type it in their choices.
+    csv = frame.with_columns(
+        pl.selectors.float().cast(pl.String).str.strip_suffix(".0")
+    ).write_csv()
+    return Delimited(csv.encode(), header_row=1, orders=declared.orders, notes=notes)
 
 
 def _unpacked(data: bytes, name: str) -> tuple[bytes, bool]:

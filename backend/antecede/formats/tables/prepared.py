@@ -99,7 +99,7 @@ def _read(
         cells = read_cells(text, layout, lambda share: progress(share * READING_SHARE))
     except UnicodeError:
         raise InputError(f"'{name}' is not valid {text.encoding} text.") from None
-    notes = _file_notes(text) + layout.notes + cells.notes
+    notes = _file_notes(text) + text.notes + layout.notes + cells.notes
     if not (preparation.keep_all_rows or preparation.verbatim):
         rows, row_notes = data_rows(cells, layout.header)
         notes += row_notes
