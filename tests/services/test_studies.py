@@ -136,6 +136,34 @@ def test_verdicts():
     assert [lead(a=2, b=1), lead(a=2, b=2 + 1e-9), lead(a=1, b=2)] == expected
 
 
+def test_exact_ties_share_a_place_whatever_their_order():
+    for merits in ({"a": 2, "b": 2 + 1e-9, "c": 1}, {"a": 2 + 1e-9, "b": 2, "c": 1}):
+        assert ranking_claim("", "abc", merits).ours == "a = b, c (ρ = 0.87)"
+        assert leader_claim("", "b", merits, ".0f").ours == "a = b 2; c 1"
+
+
+def tied_part(design, title):
+    """One repeat, and every run alike."""
+    cells = list_cells(design)
+    errors = {"added": 0, "deleted": 0, "reversed": 0}
+    outcomes = [Outcome(number, 0, -9.0, 1, 1, 1, 8, errors) for number in range(len(cells))]
+    return Part(published_sample(title, -9.0), -9.0, summarise_cells(cells, outcomes, -9.0))
+
+
+def test_one_repeat_leaves_tests_untested_and_ties_undecided(asia_plans):
+    wu = WU.findings([tied_part(asia_plans["wu-2010"].design, each) for each in ("Asia", "ALARM")])
+    larranaga = LARRANAGA.findings([tied_part(asia_plans["larranaga-1996"].design, "ALARM")])
+
+    claims = {claim.topic: claim for claim in wu.claims + larranaga.claims}
+    untested = [topic for topic, claim in claims.items() if claim.verdict == "not tested"]
+    assert len(untested) == 5
+    assert all(any(word in each for word in ("ANOVA", "Bonferroni", "vary")) for each in untested)
+    second = claims["OX2 is second best, and faster than CX, population 10"]
+    assert (second.ours.split(";")[0], second.verdict) == ("Places 1 to 7, shared", "partly")
+    leaders = claims["The algorithm with the best mean score depends on the network"].ours
+    assert leaders.startswith("Asia: ChainACO = K2ACO = ChainGA = K2GA;")
+
+
 def test_the_designs_have_the_papers_sizes_and_settings(asia_plans):
     larranaga, wu = asia_plans["larranaga-1996"], asia_plans["wu-2010"]
 

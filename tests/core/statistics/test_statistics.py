@@ -5,8 +5,16 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 from matplotlib.cbook import boxplot_stats
+from scipy import stats
 
-from antecede.core.statistics import compare_groups, draw_box, median_band, rank_correlation
+from antecede.core.statistics import (
+    Quantity,
+    attainment,
+    compare_groups,
+    draw_box,
+    median_band,
+    rank_correlation,
+)
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -45,14 +53,36 @@ def test_scores_that_differ_only_by_rounding_are_equal():
     assert tests.pairs == []
 
 
-def test_groups_that_never_vary_differ_for_certain_or_not_at_all():
+def test_groups_that_never_vary_are_judged_by_counting_the_ways_to_deal_their_runs():
     tests = compare_groups({"a": [-0.1] * 7, "b": [-0.1] * 5, "c": [-9.3] * 7})
 
-    assert (tests.anova.statistic, tests.anova.p) == (None, 0)
+    assert (tests.anova.statistic, tests.anova.p) == (None, None)
     assert {frozenset([pair.first, pair.second]): pair.p for pair in tests.pairs} == pytest.approx(
-        {frozenset("ab"): 1, frozenset("ac"): 0, frozenset("bc"): 0}
+        {frozenset("ab"): 1, frozenset("ac"): 3 * 2 / 3432, frozenset("bc"): 3 * 2 / 792}
     )
     assert "have the same mean score" in tests.pairs[0].sentence
+
+
+@pytest.mark.parametrize(("runs", "p"), [(2, 2 / 6), (3, 2 / 20), (4, 2 / 70)])
+def test_a_few_tied_runs_are_no_proof(runs, p):
+    tests = compare_groups({"a": [-5.0] * runs, "b": [-9.0] * runs})
+
+    assert (tests.kruskal_wallis.p, tests.pairs[0].p) == pytest.approx((p, p))
+    assert tests.anova.p is None
+
+
+def test_groups_with_one_run_or_none_are_named():
+    tests = compare_groups(PLANTS | {"lone": [9.0], "empty": []})
+
+    assert tests.left_out == ["lone", "empty"]
+    assert tests.anova.degrees_of_freedom == [2, 27]
+
+
+def test_where_lower_is_better_the_lower_mean_leads():
+    [pair] = compare_groups({"a": [3, 4, 9], "b": [1, 3]}, Quantity("SHD", True)).pairs
+
+    assert (pair.first, pair.difference) == ("b", pytest.approx(10 / 3))
+    assert pair.effect == pytest.approx(stats.mannwhitneyu([3, 4, 9], [1, 3]).statistic / 6)
 
 
 @pytest.mark.parametrize(
@@ -112,6 +142,14 @@ def test_no_curves_give_an_empty_band():
     assert median_band([[]]).costs == []
 
 
+def test_the_share_of_targets_reached_worked_by_hand():
+    shares = attainment([[(1, -50), (4, -5), (9, 0)], [(2, -10), (30, -2)]], [-10, -1])
+
+    assert (shares.costs, shares.shares) == ([2, 4, 9], [0.25, 0.5, 0.75])
+    assert attainment([], [0]).costs == []
+
+
 def test_rank_correlation():
+    assert rank_correlation([1, 2, 3], [5, 5 - 1e-11, 9]) == pytest.approx(0.75**0.5)
     assert rank_correlation([1, 2, 3, 4], [10, 30, 20, 900]) == pytest.approx(0.8)
     assert rank_correlation([1, 2, 3], [5, 5, 5]) == 0

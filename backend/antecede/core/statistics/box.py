@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from pydantic import BaseModel
 
-from antecede.core.statistics.significance import TIE
+from antecede.core.statistics.ties import TIE
 
 WHISKER_REACH = 1.5
 

@@ -1,9 +1,12 @@
-"""The median of several runs' convergence curves, with the middle half as a band."""
+"""Several runs' convergence curves as one: their median, or the share of targets reached."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel
+
+from antecede.core.statistics.ties import TIE
 
 Curve = Sequence[tuple[float, float]]
 """A run's cost and best score at each snapshot, in order of cost."""
@@ -27,8 +30,32 @@ def median_band(curves: Sequence[Curve]) -> Band:
         return Band(costs=[], lower_quartile=[], median=[], upper_quartile=[])
     # Before the slowest starter's first snapshot, the quartiles would be of some runs only.
     first = max(costs[0] for costs, _ in runs)
-    grid = np.unique(np.concatenate([costs[costs >= first] for costs, _ in runs]))
-    grid = grid[np.unique(np.linspace(0, len(grid) - 1, POINTS).round().astype(int))]
+    grid = _thinned(np.unique(np.concatenate([costs[costs >= first] for costs, _ in runs])))
     reached = [scores[np.searchsorted(costs, grid, side="right") - 1] for costs, scores in runs]
     lower, median, upper = np.percentile(reached, [25, 50, 75], axis=0).tolist()
     return Band(costs=grid.tolist(), lower_quartile=lower, median=median, upper_quartile=upper)
+
+
+class Attainment(BaseModel):
+    """The share of all pairs of a run and a target in which the target was reached, by cost."""
+
+    costs: list[float]
+    shares: list[float]
+
+
+def attainment(curves: Sequence[Curve], targets: Sequence[float]) -> Attainment:
+    """The empirical distribution of run times, as COCO draws it (Hansen et al., 2021)."""
+    hits = []
+    for costs, scores in (np.array(curve).T for curve in curves if curve):
+        firsts = np.searchsorted(np.maximum.accumulate(scores), np.array(targets) - TIE)
+        hits.append(costs[firsts[firsts < len(costs)]])
+    times = np.sort(np.concatenate([[], *hits]))
+    grid = _thinned(np.unique(times))
+    reached = np.searchsorted(times, grid, side="right")
+    return Attainment(costs=grid.tolist(), shares=(reached / (len(hits) * len(targets))).tolist())
+
+
+def _thinned(costs: NDArray[np.float64]) -> NDArray[np.float64]:
+    if len(costs) <= POINTS:
+        return costs
+    return costs[np.linspace(0, len(costs) - 1, POINTS).round().astype(int)]

@@ -5,9 +5,9 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from antecede.core.statistics import TIE, Box, rank_correlation
+from antecede.core.statistics import TIE, Box, level_ties, rank_correlation
 
-Verdict = Literal["reproduced", "partly", "not reproduced"]
+Verdict = Literal["reproduced", "partly", "not reproduced", "not tested"]
 Entry = str | int | float | None
 
 RANKING_REPRODUCED = 0.8
@@ -66,9 +66,18 @@ def judge(reproduced: bool, partly: bool = False) -> Verdict:
     return "reproduced" if reproduced else "partly" if partly else "not reproduced"
 
 
-def ranked(merits: Mapping[str, float]) -> list[str]:
-    """Names from the highest merit to the lowest."""
-    return sorted(merits, key=lambda name: -merits[name])
+def untested_claim(topic: str, published: str) -> Claim:
+    ours = "This needs at least two finished runs in each cell"
+    return Claim(topic=topic, published=published, ours=ours, verdict="not tested")
+
+
+def ranked(merits: Mapping[str, float]) -> list[list[str]]:
+    """The names that share each place, from the highest merit to the lowest."""
+    levels = dict(zip(merits, level_ties(list(merits.values())).tolist(), strict=True))
+    return [
+        [name for name in levels if levels[name] == level]
+        for level in sorted(set(levels.values()), reverse=True)
+    ]
 
 
 def ranking_claim(topic: str, published: Sequence[str], merits: Mapping[str, float]) -> Claim:
@@ -76,7 +85,7 @@ def ranking_claim(topic: str, published: Sequence[str], merits: Mapping[str, flo
     return Claim(
         topic=topic,
         published=", ".join(published),
-        ours=f"{', '.join(ranked(merits))} (ρ = {correlation:z.2f})",
+        ours=f"{', '.join(map(' = '.join, ranked(merits)))} (ρ = {correlation:z.2f})",
         verdict=judge(
             correlation >= RANKING_REPRODUCED - TIE, partly=correlation >= RANKING_PARTLY - TIE
         ),
@@ -88,10 +97,10 @@ def leader_claim(
 ) -> Claim:
     """The paper names `published` as the leader. Sharing the lead reproduces that partly."""
     merits = {name: -value if lowest else value for name, value in values.items()}
-    leaders = [name for name in merits if merits[name] >= max(merits.values()) - TIE]
+    places = ranked(merits)
     return Claim(
         topic=topic,
         published=published,
-        ours="; ".join(f"{name} {values[name]:z{layout}}" for name in ranked(merits)),
-        verdict=judge(leaders == [published], partly=published in leaders),
+        ours="; ".join(f"{' = '.join(names)} {values[names[0]]:z{layout}}" for names in places),
+        verdict=judge(places[0] == [published], partly=published in places[0]),
     )

@@ -14,8 +14,8 @@ from antecede.services.studies.findings import (
     Claim,
     judge,
     leader_claim,
-    ranked,
     ranking_claim,
+    untested_claim,
 )
 from antecede.services.studies.study import Part
 
@@ -71,13 +71,15 @@ def _quality(grid: Grid) -> Iterator[Claim]:
         topic = f"The crossover with the smallest gap, population {population}"
         yield leader_claim(topic, "CX", grid.gaps("crossover", population), ".0f", lowest=True)
     figures = grid.figures.values()
+    topic = "Cells with a worse mean also vary more"
     if any(each.deviation is None for each in figures):
+        yield untested_claim(topic, "Yes")
         return
     correlation = rank_correlation(
         [-each.mean for each in figures], [each.deviation or 0 for each in figures]
     )
     yield Claim(
-        topic="Cells with a worse mean also vary more",
+        topic=topic,
         published="Yes",
         ours=f"ρ = {correlation:.2f} over {len(figures)} cells",
         verdict=judge(correlation >= RANKING_REPRODUCED, partly=correlation >= RANKING_PARTLY),
@@ -148,12 +150,14 @@ def _speed(grid: Grid) -> Iterator[Claim]:
         evaluations = grid.evaluations("crossover", population)
         topic = f"The crossover that needs most evaluations, population {population}"
         yield leader_claim(topic, "CX", evaluations, ",.0f")
-        place = ranked(grid.gaps("crossover", population))[::-1].index("OX2") + 1
+        gaps = grid.gaps("crossover", population)
+        first = 1 + sum(gap < gaps["OX2"] - TIE for gap in gaps.values())
+        last = sum(gap <= gaps["OX2"] + TIE for gap in gaps.values())
+        place = f"Place {first}" if first == last else f"Places {first} to {last}, shared"
         faster = evaluations["OX2"] < evaluations["CX"]
         yield Claim(
             topic=f"OX2 is second best, and faster than CX, population {population}",
             published="Yes",
-            ours=f"Place {place}; {evaluations['OX2']:,.0f} evaluations "
-            f"against {evaluations['CX']:,.0f}",
-            verdict=judge(place == 2 and faster, partly=place == 2 or faster),
+            ours=f"{place}; {evaluations['OX2']:,.0f} evaluations against {evaluations['CX']:,.0f}",
+            verdict=judge(first == last == 2 and faster, partly=first <= 2 <= last or faster),
         )

@@ -2,10 +2,17 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from antecede.core.statistics import ALPHA, compare_groups, describe_p
+from antecede.core.statistics import ALPHA, Significance, compare_groups, describe_p
 from antecede.services.experiments.summary import CellFigures
 from antecede.services.studies import wu_published as paper
-from antecede.services.studies.findings import Claim, judge, leader_claim, ranked
+from antecede.services.studies.findings import (
+    Claim,
+    Verdict,
+    judge,
+    leader_claim,
+    ranked,
+    untested_claim,
+)
 from antecede.services.studies.study import Part
 
 NO_STOP = {"K2ACO": "K2ACO, no stop", "K2GA": "K2GA, no stop"}
@@ -40,7 +47,7 @@ def _column(rows: Mapping[str, CellFigures | paper.Published], figure: str) -> d
 def _judge_network(title: str, part: Part) -> Iterator[Claim]:
     theirs, ours = paper.RESULTS[title], _figures(part, {})
     for topic, figure, layout, lowest in LEADS:
-        leader = ranked(_column(theirs.rows, figure))[-1 if lowest else 0]
+        [leader] = ranked(_column(theirs.rows, figure))[-1 if lowest else 0]
         yield leader_claim(f"{title}: {topic}", leader, _column(ours, figure), layout, lowest)
         if figure == "mean":
             unstopped = _column(_figures(part, NO_STOP), figure)
@@ -65,21 +72,17 @@ def _tests(title: str, part: Part) -> Iterator[Claim]:
     tests = compare_groups(
         {cell.label: cell.scores for cell in part.cells if cell.label in paper.SEARCHES}
     )
-    anova = tests.anova
-    yield Claim(
-        topic=f"{title}: the four differ (ANOVA)",
-        published=f"F(3, 116) = {theirs.f_ratio:.1f}, p < 0.05",
-        ours=anova.sentence
-        if anova.statistic is None or anova.p is None
-        else f"F{tuple(anova.degrees_of_freedom)} = {anova.statistic:.1f}, {describe_p(anova.p)}",
-        verdict=judge(anova.p is not None and anova.p < ALPHA),
-    )
+    yield _anova(title, tests)
 
+    leads = ranked(_column(theirs.rows, "mean"))[0] == [theirs.apart]
+    topic = f"{title}: {theirs.apart} differs from the other three (Bonferroni)"
+    published = f"{'Above' if leads else 'Below'} all three"
+    if tests.left_out:
+        yield untested_claim(topic, published)
+        return
     differing = [pair for pair in tests.pairs if pair.significant]
     above = [pair.second for pair in differing if pair.first == theirs.apart]
     below = [pair.first for pair in differing if pair.second == theirs.apart]
-    order = ranked(_column(theirs.rows, "mean"))
-    leads = order[0] == theirs.apart
     agreeing, contrary = (above, below) if leads else (below, above)
     sides = [
         f"{side} {', '.join(names)}"
@@ -87,11 +90,25 @@ def _tests(title: str, part: Part) -> Iterator[Claim]:
         if names
     ]
     yield Claim(
-        topic=f"{title}: {theirs.apart} differs from the other three (Bonferroni)",
-        published=f"{'Above' if leads else 'Below'} all three",
+        topic=topic,
+        published=published,
         ours=f"It is {'; '.join(sides)}" if sides else "It differs from none",
         verdict=judge(len(agreeing) == 3, partly=bool(agreeing) and not contrary),
     )
+
+
+def _anova(title: str, tests: Significance) -> Claim:
+    topic = f"{title}: the four differ (ANOVA)"
+    published = f"F(3, 116) = {paper.RESULTS[title].f_ratio:.1f}, p < 0.05"
+    anova = tests.anova
+    if tests.left_out:
+        return untested_claim(topic, published)
+    if anova.p is None:
+        all_equal = tests.kruskal_wallis.p is None
+        verdict: Verdict = "not reproduced" if all_equal else "not tested"
+        return Claim(topic=topic, published=published, ours=anova.sentence, verdict=verdict)
+    ours = f"F{tuple(anova.degrees_of_freedom)} = {anova.statistic:.1f}, {describe_p(anova.p)}"
+    return Claim(topic=topic, published=published, ours=ours, verdict=judge(anova.p < ALPHA))
 
 
 def _structure(title: str, ours: Mapping[str, CellFigures]) -> Claim:
@@ -128,7 +145,15 @@ def _problem_dependence(parts: Mapping[str, Part]) -> Claim:
     ours = {title: ranked(_column(_figures(part, {}), "mean"))[0] for title, part in parts.items()}
     return Claim(
         topic="The algorithm with the best mean score depends on the network",
-        published="; ".join(f"{title}: {name}" for title, name in theirs.items()),
-        ours="; ".join(f"{title}: {name}" for title, name in ours.items()),
-        verdict=judge((len(set(ours.values())) > 1) == (len(set(theirs.values())) > 1)),
+        published=_word_leaders(theirs),
+        ours=_word_leaders(ours),
+        verdict=judge(_one_leads_all(ours) == _one_leads_all(theirs)),
     )
+
+
+def _one_leads_all(leaders: Mapping[str, Sequence[str]]) -> bool:
+    return any(all(name in names for names in leaders.values()) for name in paper.SEARCHES)
+
+
+def _word_leaders(leaders: Mapping[str, Sequence[str]]) -> str:
+    return "; ".join(f"{title}: {' = '.join(names)}" for title, names in leaders.items())

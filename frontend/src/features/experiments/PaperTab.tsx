@@ -14,6 +14,7 @@ const VERDICT_COLOURS: Record<string, string> = {
   reproduced: "teal",
   partly: "yellow",
   "not reproduced": "red",
+  "not tested": "gray",
 };
 
 function verdictBadge(text: string, column: number): ReactNode {
