@@ -16,6 +16,9 @@ import { useExamples, useSample } from "./datasets";
 import classes from "./HomePage.module.css";
 import { SampleSizeInputs, USUAL_SIZE } from "./SampleSizeInputs";
 
+/** Its answers are medically backwards, so Home offers the corrected copy alone. */
+const BENCHMARK_ONLY = "alarm";
+
 export function Examples({ onNetwork }: { onNetwork: (file: File | null) => void }): ReactElement {
   const [size, setSize] = useState(USUAL_SIZE);
   const sample = useSample();
@@ -48,30 +51,32 @@ export function Examples({ onNetwork }: { onNetwork: (file: File | null) => void
         <Loaded query={useExamples()}>
           {(examples) => (
             <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }} spacing="xs">
-              {examples.map(({ name, title, summary, credit }) => (
-                <UnstyledButton
-                  key={name}
-                  className={classes.example}
-                  disabled={sample.isPending}
-                  onClick={() => sample.mutate({ network: name, ...size })}
-                >
-                  <Group component="span" justify="space-between" gap="xs" wrap="nowrap" w="100%">
-                    <Text span fw={600} c="var(--mantine-color-anchor)">
-                      {title}
-                    </Text>
-                    {sample.isPending && sample.variables.network === name ? (
-                      <Loader size={16} />
-                    ) : (
-                      <Text span size="xs" c="dimmed" truncate>
-                        {credit}
+              {examples
+                .filter(({ name }) => name !== BENCHMARK_ONLY)
+                .map(({ name, title, summary, credit }) => (
+                  <UnstyledButton
+                    key={name}
+                    className={classes.example}
+                    disabled={sample.isPending}
+                    onClick={() => sample.mutate({ network: name, ...size })}
+                  >
+                    <Group component="span" justify="space-between" gap="xs" wrap="nowrap" w="100%">
+                      <Text span fw={600} c="var(--mantine-color-anchor)">
+                        {title}
                       </Text>
-                    )}
-                  </Group>
-                  <Text span size="sm" c="var(--mantine-color-text)">
-                    {summary}
-                  </Text>
-                </UnstyledButton>
-              ))}
+                      {sample.isPending && sample.variables.network === name ? (
+                        <Loader size={16} />
+                      ) : (
+                        <Text span size="xs" c="dimmed" truncate>
+                          {credit}
+                        </Text>
+                      )}
+                    </Group>
+                    <Text span size="sm" c="var(--mantine-color-text)">
+                      {summary}
+                    </Text>
+                  </UnstyledButton>
+                ))}
             </SimpleGrid>
           )}
         </Loaded>

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from antecede.core.errors import InputError
 from antecede.core.network import Network
+from antecede.formats.networks.examples.alarm import correct_alarm
 from antecede.formats.networks.reading import read_network
 
 
@@ -25,7 +26,14 @@ EXAMPLES = {
     ),
     "insurance": Example("Insurance", "Car insurance risk: 27 variables", "Binder et al., 1997"),
     "alarm": Example(
-        "ALARM", "Monitoring patients in intensive care: 37 variables", "Beinlich et al., 1989"
+        "ALARM",
+        "As benchmarks use it, with misordered tables: 37 variables",
+        "Beinlich et al., 1989",
+    ),
+    "alarm-corrected": Example(
+        "ALARM (corrected)",
+        "Monitoring patients in intensive care: 37 variables",
+        "Beinlich et al., 1989",
     ),
     "hailfinder": Example(
         "Hailfinder", "Forecasting summer hail: 56 variables", "Abramson et al., 1996"
@@ -37,5 +45,7 @@ EXAMPLES = {
 def example_network(name: str) -> Network:
     if name.lower() not in EXAMPLES:
         raise InputError(f"There is no example '{name}'. The examples are {', '.join(EXAMPLES)}.")
+    if name.lower() == "alarm-corrected":
+        return correct_alarm(example_network("alarm"))
     file = files(__name__) / f"{name.lower()}.bif.gz"
     return read_network(file.read_bytes(), file.name)
