@@ -8,6 +8,7 @@ from antecede.api import (
     access,
     algorithms,
     confidence,
+    dataset_imports,
     datasets,
     events,
     experiments,
@@ -20,11 +21,13 @@ from antecede.api.errors import PROBLEMS, handle_errors
 from antecede.api.guards import BrowserHeaders, SizeLimit
 from antecede.api.pages import serve_pages
 from antecede.api.pool import Pool
+from antecede.api.refused_uploads import RefusedUploads
 from antecede.config import Config
 from antecede.services.broker import Broker
 from antecede.store.database import Sessions
 
 _RESOURCES = (
+    dataset_imports,
     datasets,
     heavy,
     algorithms,
@@ -64,6 +67,7 @@ def create_app(config: Config, sessions: Sessions, broker: Broker) -> FastAPI:
     app.state.broker = broker
     app.state.newsroom = events.Newsroom(sessions)
     app.state.pool = Pool(config)
+    app.state.refused_uploads = RefusedUploads()
     serve_pages(app)
     app.add_middleware(SizeLimit)
     app.add_middleware(access.Gate, config=config)

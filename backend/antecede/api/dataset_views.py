@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field
 
 from antecede.core.knowledge import Knowledge
 from antecede.formats.tables import Preparation, Profile
+from antecede.services.dataset_knowledge import knowledge_stamp, names_set_aside, pairing_stamp
 from antecede.services.datasets import alignment_of, knowledge_of, variables_of
 from antecede.store.models import Dataset
 
@@ -49,6 +50,13 @@ class DatasetReference(BaseModel):
     absent: list[str] = Field(description="The data's variables that match none of its names.")
 
 
+class Stamps(BaseModel):
+    """To send as `based_on` with a change, so that it can't undo someone else's."""
+
+    knowledge: str
+    pairing: str
+
+
 class DatasetDetail(DatasetSummary):
     file_name: str
     source: SampleSource | None
@@ -58,6 +66,8 @@ class DatasetDetail(DatasetSummary):
     versions: list[Version] = Field(description="Oldest first.")
     reference: DatasetReference | None
     knowledge: Knowledge
+    set_aside: list[str] = Field(description="Columns that are left out, and have knowledge.")
+    stamps: Stamps
 
 
 def summary_of(dataset: Dataset) -> DatasetSummary:
@@ -96,6 +106,8 @@ def detail_of(dataset: Dataset) -> DatasetDetail:
         versions=versions,
         reference=_reference_of(dataset, variables),
         knowledge=knowledge_of(dataset, variables),
+        set_aside=names_set_aside(dataset),
+        stamps=Stamps(knowledge=knowledge_stamp(dataset), pairing=pairing_stamp(dataset)),
     )
 
 

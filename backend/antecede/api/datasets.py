@@ -1,10 +1,10 @@
-"""Datasets: uploads, samples, preparations, references and knowledge."""
+"""Datasets: their list, references and knowledge."""
 
 from pathlib import Path, PureWindowsPath
-from typing import Annotated
+from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Form, Response, UploadFile
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
+from fastapi import APIRouter, Depends, Form, Query, Response, UploadFile
+from pydantic import BaseModel, ConfigDict, StringConstraints
 from sqlalchemy.orm import Session
 
 from antecede.api.dataset_views import DatasetDetail, DatasetSummary, detail_of, summary_of
@@ -12,13 +12,17 @@ from antecede.api.dependencies import SessionDep
 from antecede.api.downloads import download
 from antecede.api.heavy import HeavyDep
 from antecede.api.paging import Page, PagingDep
-from antecede.api.pool_child import report_progress
-from antecede.core.errors import InputError, explain
+from antecede.core.errors import InputError
 from antecede.core.knowledge import Knowledge
 from antecede.core.network import Network
-from antecede.formats.networks import EXAMPLES, MAX_FILE_BYTES, example_network, read_network
-from antecede.formats.tables import Preparation, check_size
-from antecede.services import datasets
+from antecede.formats.networks import (
+    EXAMPLES,
+    MAX_FILE_BYTES,
+    example_network,
+    read_knowledge,
+    read_network,
+)
+from antecede.services import dataset_knowledge, datasets
 from antecede.services.runs import find_result
 from antecede.store.database import find
 from antecede.store.datasets import newest_datasets
@@ -26,22 +30,10 @@ from antecede.store.models import Dataset
 
 router = APIRouter(tags=["datasets"])
 
-MAX_SAMPLE_ROWS = 1_000_000
-
-
-class ExampleDescription(BaseModel):
-    name: str
-    title: str
-    summary: str
-    credit: str
-
-
-class ExampleRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
-    example: str
-    rows: int = Field(3000, ge=1, le=MAX_SAMPLE_ROWS)
-    seed: int = Field(0, ge=0, lt=2**53)
+BasedOn = Annotated[
+    str | None,
+    Query(description="The dataset's stamp for this. Refused with 409 if that has changed."),
+]
 
 
 class DatasetChange(BaseModel):
@@ -69,19 +61,13 @@ def _dataset(dataset_id: str, session: SessionDep) -> Dataset:
 DatasetDep = Annotated[Dataset, Depends(_dataset, scope="function")]
 
 
-def _name_of(file: UploadFile) -> str:
+def name_of(file: UploadFile) -> str:
     return PureWindowsPath(file.filename or "").name or "upload"
 
 
-def _network_in(file: Path, name: str) -> Network:
+def network_in(file: Path, name: str) -> Network:
     with file.open("rb") as opened:
         return read_network(opened.read(MAX_FILE_BYTES + 1), name)
-
-
-@router.get("/examples")
-def list_examples() -> Page[ExampleDescription]:
-    items = [ExampleDescription(name=name, **one._asdict()) for name, one in EXAMPLES.items()]
-    return Page(items=items, total=len(items))
 
 
 @router.get("/datasets")
@@ -89,54 +75,6 @@ def list_datasets(paging: PagingDep, session: SessionDep) -> Page[DatasetSummary
     """Newest first."""
     found, total = newest_datasets(session, paging.limit, paging.offset)
     return Page(items=[summary_of(dataset) for dataset in found], total=total)
-
-
-@router.post("/datasets", status_code=201)
-def upload_dataset(
-    file: UploadFile,
-    heavy: HeavyDep,
-    preparation: Annotated[str, Form(description="A preparation, as JSON.")] = "{}",
-) -> DatasetDetail:
-    """Import a table. It is ready for runs when this returns."""
-    try:
-        options = Preparation.model_validate_json(preparation)
-    except ValidationError as error:
-        raise explain(error, "preparation key") from None
-    name = _name_of(file)
-    check_size(file.size or 0, name)
-    return heavy.run(_import_table, heavy.spool(file), name, options)
-
-
-def _import_table(session: Session, file: Path, name: str, options: Preparation) -> DatasetDetail:
-    dataset = datasets.create_dataset(session, file.read_bytes(), name, options, report_progress)
-    return detail_of(dataset)
-
-
-@router.post("/datasets/example", status_code=201)
-def sample_example(asked: ExampleRequest, heavy: HeavyDep) -> DatasetDetail:
-    """Draw rows from a built-in network, which becomes their reference."""
-    return heavy.run(_sample_example, asked)
-
-
-def _sample_example(session: Session, asked: ExampleRequest) -> DatasetDetail:
-    network, name = example_network(asked.example), asked.example.lower()
-    title = EXAMPLES[name].title
-    return detail_of(datasets.create_sample(session, network, title, asked.rows, asked.seed, name))
-
-
-@router.post("/datasets/sample", status_code=201)
-def sample_network(
-    file: UploadFile,
-    heavy: HeavyDep,
-    rows: Annotated[int, Form(ge=1, le=MAX_SAMPLE_ROWS)] = 3000,
-    seed: Annotated[int, Form(ge=0, lt=2**53)] = 0,
-) -> DatasetDetail:
-    """Draw rows from a network file, which becomes their reference."""
-    return heavy.run(_sample_network, heavy.spool(file), _name_of(file), rows, seed)
-
-
-def _sample_network(session: Session, file: Path, name: str, rows: int, seed: int) -> DatasetDetail:
-    return detail_of(datasets.create_sample(session, _network_in(file, name), name, rows, seed))
 
 
 @router.get("/datasets/{dataset_id}")
@@ -168,27 +106,13 @@ def download_dataset(dataset: DatasetDep) -> Response:
     return download(datasets.original_file(dataset), dataset.file_name, "application/octet-stream")
 
 
-@router.post("/datasets/{dataset_id}/preparations", status_code=201)
-def prepare_dataset(
-    dataset: DatasetDep, preparation: Preparation, heavy: HeavyDep
-) -> DatasetDetail:
-    """Make a new version with these choices. Earlier runs keep the version they had."""
-    return heavy.run(_prepare_again, dataset.id, preparation)
-
-
-def _prepare_again(session: Session, dataset_id: str, options: Preparation) -> DatasetDetail:
-    dataset = find(session, Dataset, dataset_id)
-    datasets.prepare_again(session, dataset, options, report_progress)
-    return detail_of(dataset)
-
-
 @router.put("/datasets/{dataset_id}/reference")
 def upload_reference(dataset: DatasetDep, file: UploadFile, heavy: HeavyDep) -> DatasetDetail:
-    return heavy.run(_read_reference, dataset.id, heavy.spool(file), _name_of(file))
+    return heavy.run(_read_reference, dataset.id, heavy.spool(file), name_of(file))
 
 
 def _read_reference(session: Session, dataset_id: str, file: Path, name: str) -> DatasetDetail:
-    network = _network_in(file, name)
+    network = network_in(file, name)
     dataset = find(session, Dataset, dataset_id)
     datasets.set_reference(session, dataset, network, name)
     return detail_of(dataset)
@@ -213,10 +137,10 @@ def choose_reference(
 
 @router.put("/datasets/{dataset_id}/reference/pairing")
 def pair_reference(
-    dataset: DatasetDep, pairing: dict[str, str], session: SessionDep
+    dataset: DatasetDep, pairing: dict[str, str], session: SessionDep, based_on: BasedOn = None
 ) -> DatasetDetail:
     """Pair names of the reference (the keys) with variables that are spelt differently."""
-    datasets.pair_names(session, dataset, pairing)
+    dataset_knowledge.pair_names(session, dataset, pairing, based_on)
     return detail_of(dataset)
 
 
@@ -227,7 +151,33 @@ def remove_reference(dataset: DatasetDep, session: SessionDep) -> DatasetDetail:
 
 
 @router.put("/datasets/{dataset_id}/knowledge")
-def set_knowledge(dataset: DatasetDep, knowledge: Knowledge, session: SessionDep) -> DatasetDetail:
-    """What runs on this dataset obey, unless they bring knowledge of their own."""
-    datasets.set_knowledge(session, dataset, knowledge)
+def set_knowledge(
+    dataset: DatasetDep, knowledge: Knowledge, session: SessionDep, based_on: BasedOn = None
+) -> DatasetDetail:
+    """What runs on this dataset obey, unless they bring knowledge of their own.
+
+    What is set aside about columns that are left out stays.
+    """
+    dataset_knowledge.set_knowledge(session, dataset, knowledge, based_on)
     return detail_of(dataset)
+
+
+@router.delete("/datasets/{dataset_id}/knowledge/set-aside")
+def forget_set_aside(dataset: DatasetDep, session: SessionDep) -> DatasetDetail:
+    """Forget the knowledge about columns that are left out."""
+    dataset_knowledge.forget_set_aside(session, dataset)
+    return detail_of(dataset)
+
+
+@router.post("/datasets/{dataset_id}/knowledge/file")
+def read_knowledge_file(
+    dataset: DatasetDep,
+    file: UploadFile,
+    arcs_are: Annotated[
+        Literal["required", "forbidden"] | None,
+        Form(description="For a CSV of arcs that does not say."),
+    ] = None,
+) -> Knowledge:
+    """The knowledge in a JSON, Tetrad or CSV file, in the dataset's spelling. Nothing is saved."""
+    knowledge = read_knowledge(file.file.read(MAX_FILE_BYTES + 1), name_of(file), arcs_are)
+    return dataset_knowledge.in_own_spelling(knowledge, dataset)

@@ -6,14 +6,15 @@ from concurrent.futures import ThreadPoolExecutor
 
 from sqlalchemy.orm import Session
 
-from antecede.core.errors import InputError
 from antecede.core.graphs import Alignment, align
-from antecede.core.knowledge import Knowledge, constrain
+from antecede.core.knowledge import Knowledge
 from antecede.core.network import Network
 from antecede.core.table import Table
 from antecede.formats import tables
 from antecede.formats.networks import network_from_json, network_to_json
+from antecede.services.errors import ConflictError
 from antecede.services.samples import SAMPLE_PREPARATION, sample_csv
+from antecede.store.datasets import lock
 from antecede.store.models import Dataset, Preparation
 
 Progress = Callable[[float], None]
@@ -38,11 +39,18 @@ def create_dataset(
 
 
 def create_sample(
-    session: Session, network: Network, title: str, rows: int, seed: int, example: str | None = None
+    session: Session,
+    network: Network,
+    title: str,
+    rows: int,
+    seed: int,
+    example: str | None = None,
+    for_fit: bool = False,
 ) -> Dataset:
     """Rows drawn from a network, which becomes their reference. `example` is its built-in name."""
     file_name = f"{example or title}-{rows}.csv"
-    dataset = _imported(sample_csv(network, rows, seed), file_name, SAMPLE_PREPARATION, _unwatched)
+    options = SAMPLE_PREPARATION.for_fit() if for_fit else SAMPLE_PREPARATION
+    dataset = _imported(sample_csv(network, rows, seed), file_name, options, _unwatched)
     dataset.name = f"{title}, {rows:,} rows"[-MAX_NAME_LENGTH:]
     dataset.source = {"network": title, "example": example, "rows": rows, "seed": seed}
     dataset.reference, dataset.reference_name = network_to_json(network), title
@@ -52,16 +60,36 @@ def create_sample(
 
 
 def prepare_again(
-    session: Session, dataset: Dataset, options: tables.Preparation, progress: Progress = _unwatched
+    session: Session,
+    dataset: Dataset,
+    options: tables.Preparation,
+    progress: Progress = _unwatched,
+    based_on: str | None = None,
 ) -> None:
     """Adds a version, unless the newest has these options. Earlier runs keep theirs."""
-    if options == tables.Preparation.model_validate(dataset.preparation.options):
+    if options.chosen() == tables.Preparation.model_validate(dataset.preparation.options).chosen():
         return
+    _check_newest(dataset, based_on)
     data = original_file(dataset)
     session.commit()  # No transaction stays open during the import.
-    version = dataset.preparation.version + 1
-    dataset.preparations.append(_version(version, data, dataset.file_name, options, progress))
+    preparation = _version(0, data, dataset.file_name, options, progress)
+    lock(session, dataset)
+    _check_newest(dataset, based_on)
+    preparation.version = dataset.preparation.version + 1
+    dataset.preparations.append(preparation)
     session.commit()
+
+
+def _check_newest(dataset: Dataset, preparation_id: str | None) -> None:
+    if preparation_id not in (None, dataset.preparation.id):
+        raise changed_elsewhere("preparation")
+
+
+def changed_elsewhere(what: str) -> ConflictError:
+    return ConflictError(
+        f"The {what} was changed in another window. Look at it as it is now, and make your "
+        "change again."
+    )
 
 
 def original_file(dataset: Dataset) -> bytes:
@@ -70,6 +98,10 @@ def original_file(dataset: Dataset) -> bytes:
 
 def note_texts(preparation: Preparation) -> list[str]:
     return [note["text"] for note in preparation.profile["notes"]]
+
+
+def columns_of(preparation: Preparation) -> list[str]:
+    return [column["name"] for column in preparation.profile["columns"]]
 
 
 def variables_of(preparation: Preparation) -> list[str]:
@@ -84,22 +116,6 @@ def set_reference(session: Session, dataset: Dataset, network: Network | None, n
     session.commit()
 
 
-def pair_names(session: Session, dataset: Dataset, pairing: dict[str, str]) -> None:
-    """`pairing` maps names of the reference to variables, where spelling alone doesn't."""
-    if dataset.reference is None:
-        raise InputError("This dataset has no reference whose names could be paired.")
-    reference = network_from_json(dataset.reference)
-    variables = variables_of(dataset.preparation)
-    for name, variable in pairing.items():
-        if name not in reference.parents:
-            raise InputError(f"The reference has no variable '{name}'.")
-        if variable not in variables:
-            raise InputError(f"'{variable}' is not a variable of the data.")
-    align(reference, variables, pairing)
-    dataset.pairing = pairing
-    session.commit()
-
-
 def alignment_of(dataset: Dataset, variables: Collection[str]) -> Alignment | None:
     if dataset.reference_name is None or dataset.reference is None:
         return None
@@ -110,14 +126,6 @@ def paired_reference(dataset: Dataset, table: Table) -> Network | None:
     """The reference in the table's spelling, if the two share any variable."""
     alignment = alignment_of(dataset, table.variables)
     return alignment.network if alignment and alignment.pairs else None
-
-
-def set_knowledge(session: Session, dataset: Dataset, knowledge: Knowledge) -> None:
-    """Clashes are refused now, except with the parent limit, which each run sets."""
-    variables = variables_of(dataset.preparation)
-    constrain(knowledge, variables, len(variables))
-    dataset.knowledge = knowledge.model_dump(mode="json")
-    session.commit()
 
 
 def knowledge_of(dataset: Dataset, variables: Collection[str]) -> Knowledge:
@@ -165,7 +173,7 @@ def _version(
         digest=prepared.table.digest,
         rows=prepared.table.rows,
         variables=len(prepared.table.variables),
-        options=options.model_dump(mode="json", exclude_defaults=True),
+        options=options.chosen(),
         profile=prepared.profile.model_dump(mode="json"),
         packed_table=tables.pack(prepared.table),
         packed_held_out=prepared.held_out and tables.pack(prepared.held_out),

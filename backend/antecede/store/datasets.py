@@ -1,10 +1,18 @@
 """Queries about datasets."""
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session, selectinload
 
-from antecede.store.database import fetch_page
+from antecede.store.database import fetch_page, find
 from antecede.store.models import Dataset
+
+
+def lock(session: Session, dataset: Dataset) -> None:
+    """Keeps other writers waiting until the commit, and reads the dataset afresh."""
+    key = dataset.id
+    session.execute(update(Dataset).where(Dataset.id == key).values(name=Dataset.name))
+    session.expire(dataset)
+    find(session, Dataset, key)
 
 
 def newest_datasets(session: Session, limit: int, offset: int) -> tuple[list[Dataset], int]:
