@@ -36,8 +36,14 @@ export function useRun(id: string): UseQueryResult<Run> {
   return useQuery(runQuery(id));
 }
 
-/** Starts a run and opens its page. With `inline`, the caller shows a refusal. */
-export function useStartRun(inline = false): UseMutationResult<Run, Error, RunRequest> {
+/**
+ * Starts a run and opens its page, which says what has changed `since` another run.
+ * With `inline`, the caller shows a refusal.
+ */
+export function useStartRun(
+  inline = false,
+  since?: string,
+): UseMutationResult<Run, Error, RunRequest> {
   const client = useQueryClient();
   const navigate = useNavigate();
   return useMutation({
@@ -45,7 +51,7 @@ export function useStartRun(inline = false): UseMutationResult<Run, Error, RunRe
     mutationFn: (body) => unwrap(api.POST("/api/runs", { body })),
     async onSuccess(run) {
       client.setQueryData(["runs", run.id], run);
-      await navigate(`/runs/${run.id}`);
+      await navigate(`/runs/${run.id}${since ? `?since=${since}` : ""}`);
     },
   });
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 
-import { formatGain, formatScore, formatSeconds, plural } from "./format";
+import { formatGain, formatMeasure, formatScore, formatSeconds, plural } from "./format";
 
 test("scores have a true minus, and zero has no sign", () => {
   expect([-32_412.456, -0.001].map(formatScore)).toEqual(["−32,412.46", "0.00"]);
@@ -22,4 +22,10 @@ test("counts agree with their nouns", () => {
     "1 arc",
     "2,000 arcs",
   ]);
+});
+
+test("a measurement keeps its digits at any scale", () => {
+  const shown = [121.687, -0.04712, 1.5e-9, 2.5e9, 0].map((value) => formatMeasure(value));
+  expect(shown).toEqual(["122", "−0.0471", "1.50e−9", "2,500,000,000", "0"]);
+  expect(formatMeasure(2021.257, 1.3)).toBe("2,021.26");
 });

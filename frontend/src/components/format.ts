@@ -19,6 +19,15 @@ export function formatGain(gain: number): string {
   return (gain >= 0.005 ? "+" : "") + formatScore(gain);
 }
 
+/** A measurement, to three digits of its `spread` if that is given, or else of itself. */
+export function formatMeasure(value: number, spread?: number | null): string {
+  const scale = Math.abs(spread || value) || 1;
+  if (value !== 0 && (scale < 1e-4 || scale >= 1e12)) {
+    return value.toExponential(2).replaceAll("-", "−");
+  }
+  return formatNumber(value, value === 0 ? 0 : Math.max(0, 2 - Math.floor(Math.log10(scale))));
+}
+
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 export function formatCompact(value: number): string {

@@ -2,7 +2,7 @@ import { Pagination, Stack, Table, Text } from "@mantine/core";
 import { useState, type ReactElement } from "react";
 
 import { arcKey } from "../../components/graph/arcs";
-import { formatPercent } from "../variables/percent";
+import { formatPercent } from "../../components/percent";
 import classes from "./EdgeTable.module.css";
 import type { EdgeRow } from "./strengths";
 

@@ -10,11 +10,11 @@ import { toArcs } from "../../components/graph/arcs";
 import { DifferencesTable } from "../../components/graph/DifferencesTable";
 import { overlay } from "../../components/graph/overlay";
 import { Loaded } from "../../components/Loaded";
+import { formatPercent } from "../../components/percent";
 import { useUrlChange, useUrlChoice } from "../../components/useUrlState";
 import { FormatItems } from "../export/FormatItems";
 import { useExport } from "../export/useExport";
 import type { RunTabProps } from "../run/tabs";
-import { formatPercent } from "../variables/percent";
 import { EdgeTable } from "./EdgeTable";
 import { asDrawn, edgeRows, withStrengths, wordChanges } from "./strengths";
 import {

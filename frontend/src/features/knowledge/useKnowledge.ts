@@ -32,7 +32,7 @@ async function parse(file: File): Promise<Knowledge> {
 
 /** Runs again with the edit and, unless that is refused, keeps it for the dataset's later runs. */
 export function useRunWith(run: Run): UseMutationResult<unknown, Error, Edit> {
-  const start = useStartRun(true);
+  const start = useStartRun(true, run.id);
   const client = useQueryClient();
   return useMutation({
     async mutationFn(edit) {

@@ -2,13 +2,14 @@ import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 
 import { api, unwrap, type Schemas } from "../../api/client";
 import type { Run } from "../../api/runs";
-import type { Evidence } from "./evidence";
+import { valuesOf, type Question } from "./question";
 
 export type Answer = Schemas["Answer"];
 
-export function useAnswer(run: Run, evidence: Evidence): UseQueryResult<Answer> {
-  const body = { evidence: Object.fromEntries(evidence) };
-  const asked = JSON.stringify([...evidence]);
+export function useAnswer(run: Run, question: Question): UseQueryResult<Answer> {
+  const observed = valuesOf(question, "observed").map(([name, value]) => [name, String(value)]);
+  const body = { evidence: Object.fromEntries(observed) };
+  const asked = JSON.stringify(observed);
   return useQuery({
     // The score changes exactly when a running search has a new network.
     queryKey: ["answer", run.id, run.result?.score, asked],

@@ -1,15 +1,15 @@
-import { ActionIcon, Anchor, Group, Menu, Stack, Text } from "@mantine/core";
+import { ActionIcon, Anchor, Menu, Stack, Text } from "@mantine/core";
 import { IconDots } from "@tabler/icons-react";
 import type { ReactElement } from "react";
 import { Link } from "react-router";
 
 import type { Run } from "../../api/runs";
-import { Figure } from "../../components/Figure";
+import { ComparisonFigures } from "../../components/ComparisonFigures";
 import { formatScore } from "../../components/format";
 import type { GraphArc } from "../../components/graph/arcs";
 import { DifferencesTable } from "../../components/graph/DifferencesTable";
-import { countKinds } from "../../components/graph/overlay";
 import { ArcMenu } from "../knowledge/ArcMenu";
+import { accuracyOf } from "./accuracy";
 
 interface DifferencesTabProps {
   run: Run;
@@ -20,21 +20,18 @@ interface DifferencesTabProps {
 
 export function DifferencesTab({ run, arcs, final }: DifferencesTabProps): ReactElement {
   const { reference } = run;
-  const { reversed, added, deleted } = countKinds(arcs);
-  const cpdag = final ? run.result?.comparison?.cpdag_shd : undefined;
+  const stored = run.result?.comparison;
+  const comparison = (final && stored) || { ...accuracyOf(arcs), uncompared: stored?.uncompared };
   return (
     <Stack gap="sm">
       {reference ? (
         <>
-          <Group gap="xl">
-            <Figure label="SHD">{reversed + added + deleted}</Figure>
-            <Figure label="CPDAG SHD">{cpdag ?? "–"}</Figure>
-            <Figure label="Reference's score">{formatScore(reference.score)}</Figure>
-          </Group>
+          <ComparisonFigures comparison={comparison} />
           <Text size="xs" c="dimmed">
             The structural Hamming distance (SHD) counts the arcs to add, delete or reverse to reach{" "}
             {reference.name}. CPDAG SHD compares equivalence classes instead, so it forgives
-            directions that the data cannot decide.
+            directions that the data cannot decide. The reference scores{" "}
+            {formatScore(reference.score)}.
           </Text>
         </>
       ) : (

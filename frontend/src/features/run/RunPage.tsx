@@ -17,6 +17,7 @@ import { ReplayBar } from "../search/ReplayBar";
 import { SearchTab } from "../search/SearchTab";
 import { useReplay } from "../search/useReplay";
 import { VariablesTab } from "../variables/VariablesTab";
+import { ChangesSince } from "./ChangesSince";
 import { DifferencesTab } from "./DifferencesTab";
 import { GraphPanel } from "./GraphPanel";
 import { wordEmptiness } from "./outcome";
@@ -47,6 +48,7 @@ function RunView({ run }: { run: Run }): ReactElement {
   const [tab, setTab] = useUrlChoice("tab", TABS);
   const [wanted, setSelected] = useUrlState("variable");
   const selected = wanted !== null && variables.includes(wanted) ? wanted : null;
+  const [since, setSince] = useUrlState("since");
   const [tabDrawing, setDrawing] = useState<Drawing | null>(null);
 
   const replayed = replay.step === null ? undefined : snapshots[replay.step];
@@ -83,6 +85,9 @@ function RunView({ run }: { run: Run }): ReactElement {
         <Alert color="yellow" title="This network has no arcs">
           {wordEmptiness(run)}
         </Alert>
+      )}
+      {!live && since !== null && (
+        <ChangesSince {...{ run, since }} onClose={() => setSince(null)} />
       )}
       <div className={classes.columns}>
         <GraphPanel

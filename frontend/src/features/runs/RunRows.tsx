@@ -21,6 +21,7 @@ import {
   useStopRun,
   type RunSummary,
 } from "../../api/runs";
+import { wordShares, wordUncompared } from "../../components/ComparisonFigures";
 import { formatNumber, formatScore, formatSeconds, formatTime } from "../../components/format";
 import { StatusBadge } from "../../components/StatusBadge";
 import { useRenameRun } from "./changes";
@@ -33,6 +34,7 @@ const COLUMNS: { title: string; key?: SortKey; numeric?: boolean }[] = [
   { title: "Score", key: "score", numeric: true },
   { title: "Arcs", key: "arc_count", numeric: true },
   { title: "SHD", numeric: true },
+  { title: "F1", numeric: true },
   { title: "Time", key: "seconds", numeric: true },
   { title: "Created", key: "created_at" },
 ];
@@ -141,7 +143,7 @@ export function RunRows({
                 <Table.Td ta="right">
                   {run.arc_count === null ? "–" : formatNumber(run.arc_count)}
                 </Table.Td>
-                <Table.Td ta="right">{run.comparison?.shd ?? "–"}</Table.Td>
+                <ComparisonCells comparison={run.comparison} />
                 <Table.Td ta="right">
                   {run.seconds === null ? "–" : formatSeconds(run.seconds)}
                 </Table.Td>
@@ -176,5 +178,24 @@ export function RunRows({
         </Table.Tbody>
       </Table>
     </Table.ScrollContainer>
+  );
+}
+
+function ComparisonCells({ comparison }: Pick<RunSummary, "comparison">): ReactElement {
+  const caveat = comparison?.uncompared ? wordUncompared(comparison.uncompared) : undefined;
+  return (
+    <>
+      <Table.Td ta="right" title={caveat}>
+        {comparison ? formatNumber(comparison.shd) : "–"}
+        {caveat && (
+          <Text size="xs" c="dimmed">
+            partial
+          </Text>
+        )}
+      </Table.Td>
+      <Table.Td ta="right" title={comparison ? wordShares(comparison) : undefined}>
+        {comparison ? formatNumber(comparison.f1, 2) : "–"}
+      </Table.Td>
+    </>
   );
 }

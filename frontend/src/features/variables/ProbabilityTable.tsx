@@ -3,7 +3,7 @@ import type { ReactElement } from "react";
 
 import { formatNumber } from "../../components/format";
 import { nodeLabel } from "../../components/graph/look";
-import { formatPercent } from "./percent";
+import { formatPercent } from "../../components/percent";
 import classes from "./ProbabilityTable.module.css";
 import type { Family } from "./useFamily";
 

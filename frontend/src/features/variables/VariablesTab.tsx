@@ -15,8 +15,8 @@ import { EmptyState } from "../../components/EmptyState";
 import { Figure } from "../../components/Figure";
 import { formatGain, formatNumber, formatScore, plural } from "../../components/format";
 import { Loaded } from "../../components/Loaded";
+import { formatPercent } from "../../components/percent";
 import type { RunTabProps } from "../run/tabs";
-import { formatPercent } from "./percent";
 import { ProbabilityTable } from "./ProbabilityTable";
 import { ROWS_PER_PAGE, useFamily, type Family } from "./useFamily";
 

@@ -1,4 +1,4 @@
-import { formatNumber } from "../../components/format";
+import { formatNumber } from "./format";
 
 /** Only the impossible reads 0% and only the certain 100%. */
 export function formatPercent(share: number, decimals = 1): string {

@@ -1,0 +1,31 @@
+import { Alert, Button, Stack } from "@mantine/core";
+import { useState, type ReactNode } from "react";
+
+import { formatNumber } from "./format";
+
+interface NotesProps {
+  notes: readonly string[] | undefined;
+  color?: string;
+  /** How many are shown at first. */
+  first?: number;
+}
+
+/** What the server says that a figure rests on. */
+export function Notes({ notes = [], color = "yellow", first = 3 }: NotesProps): ReactNode {
+  const [all, setAll] = useState(false);
+  if (notes.length === 0) return null;
+  return (
+    <Alert color={color} role="note" px="sm" py={6} flex="none">
+      <Stack gap={2} fz={13} align="flex-start" style={{ overflowWrap: "anywhere" }}>
+        {(all ? notes : notes.slice(0, first)).map((note, place) => (
+          <div key={place}>{note}</div>
+        ))}
+        {notes.length > first && (
+          <Button size="compact-xs" variant="default" onClick={() => setAll(!all)}>
+            {all ? "Show fewer" : `Show ${formatNumber(notes.length - first)} more`}
+          </Button>
+        )}
+      </Stack>
+    </Alert>
+  );
+}

@@ -1,0 +1,138 @@
+import { Button, Text, UnstyledButton } from "@mantine/core";
+import { useState, type ReactElement, type ReactNode } from "react";
+
+import { formatMeasure } from "../../components/format";
+import { NumberField } from "../../components/NumberField";
+import { formatPercent } from "../../components/percent";
+import type { Marginal } from "./marginals";
+import classes from "./Query.module.css";
+import type { Mode, Value, Variable } from "./question";
+
+export interface CardAnswer {
+  prior: Marginal;
+  /** Absent until it is known, and where the evidence is impossible. */
+  posterior?: Marginal;
+  /** The answer had the set values only been observed. */
+  observing?: Marginal;
+  /** By state, or for the mean: the least and the most that equivalent networks answer. */
+  ranges?: Record<string, number[]>;
+  unsupported?: boolean;
+}
+
+interface AnswerCardProps extends CardAnswer {
+  variable: Variable;
+  given?: { mode: Mode; value: Value };
+  mode: Mode;
+  selected: boolean;
+  onToggle: (state: string) => void;
+  onNumber: (value: number | null) => void;
+}
+
+export function AnswerCard(props: AnswerCardProps): ReactElement {
+  const { variable, given, selected, unsupported } = props;
+  return (
+    <div
+      role="group"
+      aria-label={variable.name}
+      className={classes.card}
+      data-observed={given !== undefined || undefined}
+    >
+      <div className={classes.name} data-selected={selected || undefined}>
+        {variable.name}
+      </div>
+      {variable.states.map((state) => (
+        <StateRow key={state} {...props} state={state} />
+      ))}
+      {variable.states.length === 0 && <Mean {...props} />}
+      {unsupported && <div className={classes.caveat}>Rests on combinations without data</div>}
+      {variable.takesNumbers && <NumberForm key={String(given?.value)} {...props} />}
+    </div>
+  );
+}
+
+function StateRow(props: AnswerCardProps & { state: string }): ReactElement {
+  const { state, prior, posterior, given, onToggle } = props;
+  const [before, now] = [prior[state] ?? 0, posterior?.[state]];
+  return (
+    <>
+      <UnstyledButton
+        className={classes.state}
+        aria-pressed={state === given?.value}
+        title={`Prior: ${formatPercent(before)}`}
+        onClick={() => onToggle(state)}
+      >
+        <span className={classes.label}>{state}</span>
+        <span className={classes.bars}>
+          <span className={classes.posterior} style={{ width: `${(now ?? 0) * 100}%` }} />
+          <span className={classes.prior} style={{ width: `${before * 100}%` }} />
+        </span>
+        <span className={classes.value}>{now === undefined ? "–" : formatPercent(now)}</span>
+      </UnstyledButton>
+      <Beside {...props} of={state} word={formatPercent} />
+    </>
+  );
+}
+
+function Mean(props: AnswerCardProps): ReactElement {
+  const { prior, posterior } = props;
+  const word = (value = NaN): string => formatMeasure(value, prior["sd"]);
+  const moved = posterior && word(posterior["mean"]) !== word(prior["mean"]);
+  return (
+    <>
+      <Text size="xs" px={4} py={3}>
+        <b>{posterior ? `${word(posterior["mean"])} ± ${word(posterior["sd"])}` : "–"}</b>
+        {moved && (
+          <Text span inherit c="dimmed">
+            {" "}
+            from {word(prior["mean"])}
+          </Text>
+        )}
+      </Text>
+      <Beside {...props} of="mean" word={word} />
+    </>
+  );
+}
+
+interface BesideProps extends AnswerCardProps {
+  of: string;
+  word: (value: number) => string;
+}
+
+/** What stands beside the effect of setting, wherever it reads differently. */
+function Beside({ of, word, posterior, observing, ranges }: BesideProps): ReactNode {
+  const [now, observed] = [posterior?.[of], observing?.[of]];
+  const [least, most] = ranges?.[of]?.map((value) => word(value)) ?? [];
+  const parts = [
+    now !== undefined &&
+      observed !== undefined &&
+      word(observed) !== word(now) &&
+      `${word(observed)} if only observed`,
+    least !== most && `${least} to ${most} in equivalent networks`,
+  ].filter(Boolean);
+  return parts.length > 0 && <div className={classes.beside}>{parts.join(" · ")}</div>;
+}
+
+function NumberForm({ variable, given, mode, onNumber }: AnswerCardProps): ReactElement {
+  const [number, setNumber] = useState(typeof given?.value === "number" ? given.value : undefined);
+  return (
+    <form
+      className={classes.number}
+      onSubmit={(event) => {
+        event.preventDefault();
+        onNumber(number ?? null);
+      }}
+    >
+      <NumberField
+        size="xs"
+        flex={1}
+        aria-label={`Value of ${variable.name}`}
+        placeholder="A number"
+        value={number}
+        onChange={setNumber}
+      />
+      <Button type="submit" size="xs" variant="default" px="xs">
+        {mode === "set" ? "Set" : "Observe"}
+      </Button>
+    </form>
+  );
+}

@@ -1,0 +1,80 @@
+import { Button, Group, SegmentedControl, Text, TextInput } from "@mantine/core";
+import { IconSearch } from "@tabler/icons-react";
+import { useState, type ReactElement } from "react";
+
+import { formatNumber } from "../../components/format";
+import { useUrlChoice } from "../../components/useUrlState";
+import { AnswerCard, type CardAnswer } from "./AnswerCard";
+import { arranged, shift } from "./marginals";
+import classes from "./Query.module.css";
+import { toggled, withValue, type Mode, type Question, type Variable } from "./question";
+
+const BATCH = 60;
+const ORDERS = [
+  { value: "name", label: "By name" },
+  { value: "change", label: "By change" },
+];
+
+interface AnswerCardsProps {
+  variables: readonly Variable[];
+  question: Question;
+  onAsk: (question: Question) => void;
+  mode: Mode;
+  answerOf: (name: string) => CardAnswer;
+  busy: boolean;
+  selected: string | null;
+}
+
+/** Every variable's answer, in a card that also takes its value. */
+export function AnswerCards(props: AnswerCardsProps): ReactElement {
+  const { variables, question, onAsk, mode, answerOf, busy, selected } = props;
+  const [order, setOrder] = useUrlChoice("order", ["name", "change"]);
+  const [search, setSearch] = useState("");
+  const [limit, setLimit] = useState(BATCH);
+  const listed = arranged(variables, search, selected, (variable) => {
+    const { prior, posterior } = answerOf(variable.name);
+    return order === "change" ? shift(variable, prior, posterior) : 0;
+  });
+  return (
+    <>
+      <Group gap="xs" wrap="nowrap">
+        <TextInput
+          size="xs"
+          flex={1}
+          aria-label="Filter the variables"
+          placeholder="Filter the variables"
+          leftSection={<IconSearch size={14} />}
+          value={search}
+          onChange={(event) => setSearch(event.currentTarget.value)}
+        />
+        <SegmentedControl
+          size="xs"
+          aria-label="Order"
+          data={ORDERS}
+          value={order}
+          onChange={setOrder}
+        />
+      </Group>
+      <div className={classes.cards} aria-busy={busy}>
+        {listed.slice(0, limit).map((variable) => (
+          <AnswerCard
+            key={variable.name}
+            {...answerOf(variable.name)}
+            variable={variable}
+            given={question.get(variable.name)}
+            mode={mode}
+            selected={variable.name === selected}
+            onToggle={(state) => onAsk(toggled(question, variable.name, mode, state))}
+            onNumber={(value) => onAsk(withValue(question, variable.name, mode, value))}
+          />
+        ))}
+      </div>
+      {listed.length === 0 && <Text size="sm">No variable has that in its name.</Text>}
+      {listed.length > limit && (
+        <Button variant="default" size="xs" onClick={() => setLimit(limit + BATCH)}>
+          Show more of the other {formatNumber(listed.length - limit)}
+        </Button>
+      )}
+    </>
+  );
+}
