@@ -11,7 +11,7 @@ import pyagrum
 import typer
 
 from antecede.core.inference import sample
-from antecede.core.scoring import Scorer
+from antecede.core.scoring import Scorer, Scoring
 from antecede.core.search import Settings, search
 from antecede.core.search.genetic.options import Crossover, Mutation
 from antecede.core.table import Table
@@ -47,7 +47,7 @@ def main(
     ours, theirs = end.evaluations / end.seconds, _pyagrum_rate(table, 50)
     print(f"K2: {ours:,.0f} a second, pyAgrum {theirs:.1f}: {ours / theirs:,.0f} times as many")
 
-    scorer = Scorer(table, "k2")
+    scorer = Scorer(table, Scoring("k2"))
     list(search(scorer, Settings(algorithm="random", seed=1, max_evaluations=100_000)))
     pairs = product(get_args(Crossover), get_args(Mutation))
     rates = {pair: _genetic_rate(scorer, *pair) for pair in pairs}

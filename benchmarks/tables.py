@@ -11,7 +11,7 @@ import polars as pl
 from antecede.core.inference import sample
 from antecede.core.network import Arc, Network
 from antecede.core.scoring import Scorer
-from antecede.core.search import Settings, Snapshot, search
+from antecede.core.search import Settings, Snapshot, check, search
 from antecede.core.table import Table
 from antecede.formats.networks import EXAMPLES, example_network, read_network
 
@@ -51,8 +51,8 @@ def cases(folder: Path | None, only: list[str]) -> Iterator[Case]:
 
 def cold_search(table: Table, **settings: Any) -> list[Snapshot]:  # noqa: ANN401
     """With a new scorer, so that all counting is included."""
-    chosen = Settings(**settings)
-    return list(search(Scorer(table, chosen.metric), chosen))
+    chosen = check(table, Settings(**settings))
+    return list(search(Scorer(table, chosen.scoring), chosen))
 
 
 def seconds_to(snapshots: list[Snapshot], score: float) -> float:

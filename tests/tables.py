@@ -50,7 +50,7 @@ def as_text(table):
 
 def snapshots(table, scorer=None, stop=None, **settings):
     settings = Settings(**{"seed": 1, **settings})
-    return list(search(scorer or Scorer(table, settings.metric, settings.ess), settings, stop))
+    return list(search(scorer or Scorer(table, settings.scoring), settings, stop))
 
 
 def last(table, **settings):

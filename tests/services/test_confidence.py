@@ -26,4 +26,7 @@ def test_resamples_take_less_effort(effort, expected):
 @pytest.mark.parametrize("reason", ["requested", "target"])
 def test_a_run_without_an_end_of_its_own_lends_its_evaluations(reason):
     settings = members(reason, options={"target": -5, "restarts": 1_000_000})[0].settings
-    assert (settings.max_evaluations, settings.options) == (700, {"restarts": 1_000_000})
+    assert (settings.max_evaluations, settings.options) == (
+        700,
+        {"restarts": 1_000_000, "effort": 0.1},
+    )

@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from antecede.api.paging import Page
-from antecede.core.scoring import METRICS, Metric
+from antecede.core.scoring import METRICS
 from antecede.core.search import ALGORITHMS
 
 router = APIRouter(tags=["algorithms"])
@@ -20,7 +20,7 @@ class AlgorithmDescription(BaseModel):
 
 
 class MetricDescription(BaseModel):
-    name: Metric
+    name: str
     title: str
     summary: str
 

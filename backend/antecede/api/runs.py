@@ -12,7 +12,6 @@ from antecede.api.heavy import HeavyDep
 from antecede.api.paging import Page, PagingDep
 from antecede.core.graphs import Comparison
 from antecede.core.result import Result
-from antecede.core.scoring import Metric
 from antecede.core.search import K2Explanation, Settings
 from antecede.services import runs
 from antecede.services.datasets import knowledge_of
@@ -81,7 +80,7 @@ class RunSummary(BaseModel):
     cell: int | None
     repeat: int | None
     algorithm: str
-    metric: Metric
+    metric: str
     score: float | None
     arc_count: int | None
     evaluations: int | None

@@ -1,12 +1,15 @@
-"""How kernels are compiled."""
+"""How kernels are compiled, and how long that takes."""
 
+import threading
+import time
 from collections.abc import Callable
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 
-from antecede.core.machine_code import KernelFiles
+from antecede.core.machine_code import KernelFiles, digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -20,6 +23,11 @@ def _widen(kind: object) -> object:
 
 
 def _compile(function: Function, **inlining: bool | str) -> Function:
+    # Machine code is linked by name, so the kernels that one factory makes need different ones.
+    if made_of := [cell.cell_contents for cell in function.__closure__ or ()]:
+        names = [(part.__module__, part.__qualname__) for part in made_of if callable(part)]
+        function.__qualname__ += f"_{digest(names)[:8]}"
+
     # Without Numba's runtime a kernel cannot allocate, and pays for no reference counting.
     dispatcher = numba.njit(
         nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **inlining
@@ -63,3 +71,47 @@ def record(layout: np.dtype[np.void], **values: float) -> Record:
     for name, value in values.items():
         made[name] = value
     return made
+
+
+class WorkClock:
+    """A thread's seconds, less those spent compiling or loading kernels. Any thread may read it."""
+
+    def __init__(self) -> None:
+        self._depth = 0
+        self._state: tuple[float, float | None] = (0.0, None)  # seconds lost, and paused since
+
+    def __call__(self) -> float:
+        lost, paused = self._state
+        return (paused or time.perf_counter()) - lost
+
+    def pause(self) -> None:
+        self._depth += 1
+        if self._depth == 1:
+            self._state = (self._state[0], time.perf_counter())
+
+    def resume(self) -> None:
+        self._depth -= 1
+        if self._depth == 0:
+            self._state = (time.perf_counter() - self(), None)
+
+
+class _Clocks(threading.local):
+    def __init__(self) -> None:
+        self.own = WorkClock()
+
+
+class _PauseClock(event.Listener):  # type: ignore[misc]
+    def on_start(self, _event: object) -> None:
+        work_clock().pause()
+
+    def on_end(self, _event: object) -> None:
+        work_clock().resume()
+
+
+def work_clock() -> WorkClock:
+    """The calling thread's."""
+    return _CLOCKS.own
+
+
+_CLOCKS = _Clocks()
+event.register("numba:compiler_lock", _PauseClock())

@@ -33,6 +33,7 @@ class Constraints(NamedTuple):
     allowed: NDArray[np.bool_]
     required: NDArray[np.bool_]
     max_parents: int
+    ranks: list[NDArray[np.int64]]  # each says who comes before whom in an ordering; -1 is free
 
 
 def constrain(knowledge: Knowledge, variables: Sequence[str], max_parents: int) -> Constraints:
@@ -54,7 +55,18 @@ def constrain(knowledge: Knowledge, variables: Sequence[str], max_parents: int) 
     required = np.zeros_like(allowed)
     for parent, child in knowledge.required:
         required[column[child], column[parent]] = True
-    return Constraints(allowed, required, min(max_parents, len(variables) - 1))
+    limit = min(max_parents, len(variables) - 1)
+    return Constraints(allowed, required, limit, _ranks(knowledge, tier, variables))
+
+
+def _ranks(
+    knowledge: Knowledge, tier: dict[str, int], variables: Sequence[str]
+) -> list[NDArray[np.int64]]:
+    """Roots go first and leaves last, and the others that have a tier go in its order."""
+    ends = dict.fromkeys(knowledge.leaves, 2) | dict.fromkeys(knowledge.roots, 0)
+    by_end = [ends.get(name, 1) for name in variables]
+    by_tier = [-1 if name in ends else tier.get(name, -1) for name in variables]
+    return [np.array(ranks) for ranks in (by_end, by_tier) if len(set(ranks) - {-1}) > 1]
 
 
 def _tier_numbers(knowledge: Knowledge) -> dict[str, int]:

@@ -19,7 +19,8 @@ from typing import Any
 
 import numba
 import numpy as np
-from numba.core import serialize, sigutils, types
+from numba import types
+from numba.core import serialize, sigutils
 from numba.core.caching import NullCache
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
@@ -100,7 +101,7 @@ class KernelFiles(NullCache):  # type: ignore[misc]
         key = digest(toolchain(), _describe(self._dispatcher), _describe(arguments))
         return CACHE_FOLDER / f"{self._dispatcher.__name__}-{key}"
 
-    def load_overload(self, signature: object, context: Any) -> object:  # noqa: ANN401
+    def load_overload(self, signature: object, context: Any) -> object:
         context.refresh()
         try:
             stored = self._path(signature).read_bytes()

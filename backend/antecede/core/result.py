@@ -1,14 +1,18 @@
 """The answer of a run, by name: what `learn --json` prints and a run stores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from typing import Any
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from antecede.core.graphs import Comparison, overlap
 from antecede.core.network import Arc, Network
-from antecede.core.scoring import Metric, Scorer
+from antecede.core.scoring import METRICS, Scorer
 from antecede.core.search import Settings, Snapshot, StopReason
 from antecede.core.table import Table
+
+VERSION = version("antecede")
 
 
 class Fit(BaseModel):
@@ -23,7 +27,7 @@ class Result(BaseModel):
     """The best network that a search found, and what finding it cost."""
 
     algorithm: str
-    metric: Metric
+    metric: str
     seed: int
     rows: int
     states: dict[str, list[str]]
@@ -35,9 +39,18 @@ class Result(BaseModel):
     seconds: float
     stop_reason: StopReason | None = Field(description="Null while the search is running.")
     proven_optimal: bool
+    version: str = Field("0.1.0", description="Of Antecede. Only the same one replays exactly.")
+    arc_cost: float = Field(0, description="What each arc took from the score.")
+    measurements: list[str] = Field([], description="Variables kept as numbers, without states.")
+    cases: float = Field(0, description="The total weight of the rows.")
     notes: list[str] = []
     comparison: Comparison | None = None
     fit: Fit | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _cases_are_rows_unless_given(cls, stored: Any) -> Any:  # noqa: ANN401
+        return {"cases": stored.get("rows")} | stored if isinstance(stored, dict) else stored
 
 
 def summarise(
@@ -49,7 +62,9 @@ def summarise(
         metric=settings.metric,
         seed=settings.seed,
         rows=table.rows,
-        states={name: list(states) for name, states in zip(names, table.states, strict=True)},
+        states={
+            n: list(s) for n, s in zip(names, table.states, strict=True) if n not in table.numbers
+        },
         score=snapshot.score,
         ordering=[names[variable] for variable in snapshot.ordering],
         arcs=[(names[parent], names[child]) for parent, child in snapshot.arcs],
@@ -58,8 +73,25 @@ def summarise(
         seconds=snapshot.seconds,
         stop_reason=snapshot.stop_reason,
         proven_optimal=snapshot.proven_optimal,
-        notes=list(notes),
+        version=VERSION,
+        arc_cost=settings.arc_cost or 0,
+        measurements=[name for name in names if name in table.numbers],
+        cases=table.cases,
+        notes=[*notes, *_search_notes(table, settings, snapshot)],
     )
+
+
+def _search_notes(table: Table, settings: Settings, snapshot: Snapshot) -> Iterator[str]:
+    if settings.choice:
+        yield settings.choice
+    metric = METRICS[settings.metric]
+    if table.numbers and not metric.takes_measurements:
+        yield f"{metric.title} scores only categories, so it saw the measurements in bins."
+    if snapshot.stop_reason and not snapshot.evaluations:
+        yield (
+            "The search ended before it had chosen parents for every variable, so arcs are "
+            "missing, and no setting repeats this network. Give it more time."
+        )
 
 
 def compare_with(scorer: Scorer, arcs: Sequence[Arc], reference: Network) -> Comparison:

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 from antecede.core.graphs import Comparison, Edge, average, count_edges
 from antecede.core.network import Arc
 from antecede.core.result import Result
-from antecede.core.search import Settings
+from antecede.core.search import ALGORITHMS, Settings
 from antecede.services import groups
 from antecede.services.broker import Broker
 from antecede.services.errors import ConflictError
@@ -16,9 +16,6 @@ from antecede.services.scorers import borrow_scorer
 from antecede.store.bootstraps import find_bootstraps, resampled_networks
 from antecede.store.database import find
 from antecede.store.models import ACTIVE, Bootstrap, Run
-
-# Averaging evens out the last small gains that a full-length search would add to each resample.
-RESAMPLE_EFFORT = 0.1
 
 # Every move of the threshold slider asks for the same edges.
 _counted: dict[tuple[str, int], list[Edge]] = {}
@@ -45,12 +42,11 @@ def resample_members(
     settings: Settings, result: Result, resamples: int, seed: int
 ) -> list[groups.Member]:
     """Scores differ between resamples, so a target score becomes the effort that reached it."""
-    options = {name: value for name, value in settings.options.items() if name != "target"}
+    own = ALGORITHMS[settings.algorithm].options.model_validate(settings.options)
+    options = own.for_resample().model_dump(mode="json", exclude_unset=True, exclude_none=True)
     budget = settings.max_evaluations
     if result.stop_reason in ("target", "requested"):
         budget = max(result.evaluations, 1)
-    if "effort" in options:
-        options["effort"] = min(options["effort"], RESAMPLE_EFFORT * max(options["effort"], 1))
     shared = {"options": options, "max_evaluations": budget}
     seeds = np.random.default_rng(seed).integers(2**48, size=(resamples, 2)).tolist()
     return [
@@ -109,7 +105,7 @@ def averaged_network(session: Session, run: Run, threshold: float) -> AveragedNe
         raise ConflictError("No resample has finished yet, so there is nothing to average.")
     averaged = average(confidence.edges, threshold)
     settings = Settings.model_validate(run.settings)
-    with borrow_scorer(searched_table(session, run), settings.metric, settings.ess) as scorer:
+    with borrow_scorer(searched_table(session, run), settings.scoring) as scorer:
         score = scorer.score(averaged.arcs)
     reference = reference_of(session, run)
     return AveragedNetwork(

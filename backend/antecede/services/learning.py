@@ -38,7 +38,7 @@ class Task:
         watch: Callable[[Snapshot], None] = lambda snapshot: None,
     ) -> Result:
         table = self.prepared.table
-        scorer = Scorer(table, self.settings.metric, self.settings.ess)
+        scorer = Scorer(table, self.settings.scoring)
         for snapshot in search(scorer, self.settings, stop):
             watch(snapshot)
         result = summarise(table, self.settings, snapshot, self.notes)

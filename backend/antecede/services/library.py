@@ -7,7 +7,6 @@ from typing import Any
 
 from antecede.core.errors import InputError
 from antecede.core.result import Result
-from antecede.core.scoring import Metric
 from antecede.formats.tables import Frame, Preparation, prepare
 from antecede.services.learning import plan, settings_from
 from antecede.services.local_files import check_output, load_model, load_network, read_file
@@ -19,7 +18,7 @@ def learn(
     data: FilePath | Frame,
     *,
     algorithm: str = "auto",
-    metric: Metric = "bic",
+    metric: str = "bic",
     ess: float = 1,
     max_parents: int = 4,
     seed: int | None = None,

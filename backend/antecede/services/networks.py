@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 from antecede.core.errors import InputError
 from antecede.core.inference import Answer, Family, FittedNetwork, fit, query
 from antecede.core.network import Arc
+from antecede.core.search import Settings
 from antecede.core.table import Table
 from antecede.services.runs import find_result, searched_table
 from antecede.services.scorers import borrow_scorer
@@ -65,7 +66,7 @@ def describe_family(
         raise InputError(f"'{variable}' is not a variable of this run.")
     network = _fitted(table, tuple(result.arcs))
     parents, family = network.structure.parents[variable], network.families[variable]
-    with borrow_scorer(table, result.metric, run.settings["ess"]) as scorer:
+    with borrow_scorer(table, Settings.model_validate(run.settings).scoring) as scorer:
         score = scorer.family(variable, parents)
         alone = scorer.family(variable, ())
         costs = {name: score - scorer.family(variable, set(parents) - {name}) for name in parents}

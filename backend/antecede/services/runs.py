@@ -128,11 +128,11 @@ def reference_of(session: Session, run: Run) -> RunReference | None:
         return None
     shared = table.index.keys() & reference.parents.keys()
     arcs = [arc for arc in reference.arcs if shared.issuperset(arc)]
-    key = (run.preparation_id, run.resample_seed, run.metric, run.settings["ess"], tuple(arcs))
+    settings = Settings.model_validate(run.settings)
+    key = (run.preparation_id, run.resample_seed, settings.scoring, tuple(arcs))
     score = _reference_scores.get(key)
     if score is None:
-        settings = Settings.model_validate(run.settings)
-        with borrow_scorer(searched_table(session, run), settings.metric, settings.ess) as scorer:
+        with borrow_scorer(searched_table(session, run), settings.scoring) as scorer:
             score = scorer.score(arcs)
         if len(_reference_scores) >= _MAX_REFERENCE_SCORES:
             _reference_scores.clear()
@@ -149,7 +149,7 @@ def explain_ordering(
     session: Session, run: Run, ordering: list[str], variable: str | None
 ) -> K2Explanation:
     settings = Settings.model_validate(run.settings)
-    with borrow_scorer(searched_table(session, run), settings.metric, settings.ess) as scorer:
+    with borrow_scorer(searched_table(session, run), settings.scoring) as scorer:
         return explain_k2(scorer, ordering, settings.max_parents, settings.knowledge, variable)
 
 

@@ -10,7 +10,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from antecede.core.knowledge import Knowledge
-from antecede.core.scoring import Metric, Scorer
+from antecede.core.scoring import Scorer, Scoring
 from antecede.core.search import explain_k2
 from antecede.core.table import Table
 from antecede.formats.tables import unpack
@@ -47,13 +47,13 @@ def load_table(session: Session, preparation_id: str) -> Table:
 
 
 @contextmanager
-def borrow_scorer(table: Table, metric: Metric, ess: float) -> Iterator[Scorer]:
+def borrow_scorer(table: Table, scoring: Scoring) -> Iterator[Scorer]:
     """A scorer for this thread alone, with a warm cache if the last one returned fits."""
     with _lock:
         scorer = _spare.pop() if _spare else None
-    if scorer is None or (scorer.table, scorer.metric, scorer.ess) != (table, metric, ess):
+    if scorer is None or (scorer.table, scorer.scoring) != (table, scoring):
         del scorer  # Its cache goes before the next one grows.
-        scorer = Scorer(table, metric, ess)
+        scorer = Scorer(table, scoring)
     yield scorer
     with _lock:
         _spare[:] = [scorer]

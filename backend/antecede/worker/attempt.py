@@ -75,7 +75,7 @@ class Attempt:
     def _search(self) -> Result:
         job = self._record.patiently(lambda session: load_job(session, self.claim.run_id))
         self._job = job
-        with borrow_scorer(job.table, job.settings.metric, job.settings.ess) as scorer:
+        with borrow_scorer(job.table, job.settings.scoring) as scorer:
             for snapshot in search(scorer, job.settings, self._stop):
                 if snapshot.stop_reason == "requested" and time.monotonic() > self._deadline:
                     snapshot = snapshot.model_copy(update={"stop_reason": "time"})

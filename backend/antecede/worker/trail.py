@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from antecede.core.search.snapshot import Snapshot
+from antecede.core.search import Snapshot, is_stand_in
 
 _MAX_PHASE_CHANGES = 100
 
@@ -63,7 +63,7 @@ class Trail:
         return [
             [point.evaluations, point.factor_evaluations, point.seconds, point.score]
             for point in self._kept
-            if point.found_in != "chain" or point is self._kept[-1]
+            if not is_stand_in(point) or point is self._kept[-1]
         ]
 
     def _is_news(self, snapshot: Snapshot) -> bool:

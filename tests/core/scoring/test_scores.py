@@ -4,8 +4,10 @@ import numpy as np
 import pyagrum
 import pytest
 
-from antecede.core.scoring import METRICS, Scorer
+from antecede.core.scoring import METRICS, Scorer, Scoring
 from antecede.core.scoring.cache import find_family, make_cache
+from antecede.core.search import Settings
+from tests import oracle
 from tests.tables import as_text, random_table, table_of
 
 rng = np.random.default_rng(0)
@@ -29,15 +31,19 @@ TABLES = {
 
 @pytest.mark.parametrize("metric", METRICS)
 @pytest.mark.parametrize("kind", TABLES)
-def test_families_and_their_additions_agree_with_the_referee(referee, kind, metric):
+def test_families_and_their_additions_agree_with_the_oracle(kind, metric):
     table = TABLES[kind]
-    text, scorer, names = as_text(table), Scorer(table, metric, ess=2.5), table.variables
+    text, scorer, names = (
+        as_text(table),
+        Scorer(table, Settings(metric=metric, ess=2.5).scoring),
+        table.variables,
+    )
     draws = np.random.default_rng(1)
     for trial in range(8):
         child, *parents = draws.permutation(len(names))[: 1 + trial % 4].tolist()
 
         def expected(columns, child=child):
-            score = referee.family_score(
+            score = oracle.family_score(
                 text, names[child], [names[c] for c in columns], metric, 2.5
             )
             return pytest.approx(score, abs=1e-6, rel=1e-14)
@@ -51,7 +57,7 @@ def test_families_and_their_additions_agree_with_the_referee(referee, kind, metr
 
 def test_an_unseen_combination_adds_nothing_to_k2():
     table = table_of({name: [0, 1, 2] for name in "abc"})
-    assert Scorer(table, "k2").family("c", "ab") == pytest.approx(3 * math.log(1 / 3))
+    assert Scorer(table, Scoring("k2")).family("c", "ab") == pytest.approx(3 * math.log(1 / 3))
 
 
 @pytest.mark.parametrize("metric", ["k2", "bic"])
@@ -64,12 +70,14 @@ def test_scores_agree_with_pyagrum(metric, tmp_path):
     learner.useScoreK2() if metric == "k2" else learner.useScoreBIC()
     learner.useNoPrior()
     theirs = learner.score("v0", ["v1", "v2"]) * math.log(2)
-    assert Scorer(table, metric).family("v0", ["v1", "v2"]) == pytest.approx(theirs, rel=1e-4)
+    assert Scorer(table, Scoring(metric)).family("v0", ["v1", "v2"]) == pytest.approx(
+        theirs, rel=1e-4
+    )
 
 
 @pytest.mark.parametrize("metric", METRICS)
 def test_a_score_is_the_same_to_the_last_bit_by_any_route(metric):
-    scorer = Scorer(random_table(7, rows=2000), metric)
+    scorer = Scorer(random_table(7, rows=2000), Scoring(metric))
     routes = {
         scorer.score_columns(0, [1, 2, 3]),
         scorer.score_columns(0, [3, 1, 2]),

@@ -4,7 +4,7 @@ from functools import cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import combinations, permutations
 
-from tests.shared import load_referee
+from tests import oracle
 from tests.tables import as_text
 
 MIN_GAIN = 1e-9
@@ -12,10 +12,10 @@ MIN_GAIN = 1e-9
 
 class Plain:
     def __init__(self, table, metric="bic", max_parents=4):
-        text, names, referee = as_text(table), table.variables, load_referee()
+        text, names = as_text(table), table.variables
         self.size, self.max_parents, self.asked = len(names), max_parents, 0
         self.uncounted = cache(
-            lambda child, parents: referee.family_score(
+            lambda child, parents: oracle.family_score(
                 text, names[child], [names[parent] for parent in parents], metric
             )
         )

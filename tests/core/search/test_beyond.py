@@ -9,7 +9,7 @@ import pytest
 
 from antecede.core.errors import InputError
 from antecede.core.knowledge import Knowledge, constrain
-from antecede.core.scoring import METRICS, Scorer
+from antecede.core.scoring import METRICS, Scorer, Scoring
 from antecede.core.scoring.families import HaltedError
 from antecede.core.search import Settings, check
 from antecede.core.search.anneal.annealer import FROZEN, Annealer
@@ -26,7 +26,7 @@ from tests.tables import example_table, last, random_table, snapshots, table_of
 
 def new_run(table, metric="bic", max_parents=4, knowledge=None):
     constraints = constrain(knowledge or Knowledge(), table.variables, max_parents)
-    run = Run(Scorer(table, metric), constraints, seed=1)
+    run = Run(Scorer(table, Scoring(metric)), constraints, seed=1)
     run.tally.pause_at = 2**62
     return run
 
@@ -109,18 +109,18 @@ def test_a_cold_slide_takes_the_best_position_at_a_plain_programs_cost(metric, m
         )
     assert run.tally.factor_evaluations == plain.asked
     for slider in range(9):
-        plain.asked = walk.costs.asked = 0
+        plain.asked = walk.costs.factor_evaluations = 0
         totals = plain.slide(walk.ordering.tolist(), network_of(run, walk), slider)
         run.call(slide, walk, slider, FROZEN)
         assert totals[walk.positions[slider]] == pytest.approx(max(totals.values()))
         assert plain.total(network_of(run, walk)) == pytest.approx(max(totals.values()))
-        assert walk.costs.asked == plain.asked
+        assert walk.costs.factor_evaluations == plain.asked
 
 
 def test_a_warm_slide_draws_positions_by_their_boltzmann_weight():
     table = random_table(2, variables=7, rows=100)
     run, walk = settled(table)
-    arrays = walk.ordering, walk.positions, walk.families, walk.wishes, walk.checks
+    arrays = walk.ordering, walk.positions, walk.families, walk.relevant, walk.checks
     start, slider = [array.copy() for array in arrays], int(walk.ordering[3])
     totals = Plain(table).slide(walk.ordering.tolist(), network_of(run, walk), slider)
     weights = np.exp((np.array([totals[place] for place in range(7)]) - max(totals.values())) / 5)
@@ -239,6 +239,6 @@ def test_counting_is_broken_off_when_a_search_does_not_answer_stop():
             scorer.score_additions(0, [1])
 
     stop.set()
-    with pytest.raises(HaltedError), StopRules(Settings(), stop).watching(scorer.counter.halt):
+    with pytest.raises(HaltedError), StopRules(Settings(), stop).watching(scorer.objective):
         count_for_ever()
     assert scorer.family("v0", ["v1"]) < 0

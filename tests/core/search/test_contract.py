@@ -2,14 +2,15 @@
 
 import threading
 from collections import Counter
-from itertools import pairwise, permutations
+from itertools import cycle, pairwise, permutations
 
 import numpy as np
 import pytest
 
 from antecede.core.knowledge import Knowledge
-from antecede.core.scoring import METRICS, Scorer
+from antecede.core.scoring import METRICS, Scorer, Scoring
 from antecede.core.search import ALGORITHMS, Settings, search
+from tests import oracle
 from tests.tables import as_text, example_table, last, named_arcs, random_table, snapshots, table_of
 
 pytestmark = pytest.mark.parametrize("algorithm", ALGORITHMS)
@@ -43,12 +44,12 @@ def assert_valid(snapshot, table, max_parents=4):
     assert max(Counter(child for _, child in snapshot.arcs).values(), default=0) <= max_parents
 
 
-@pytest.mark.parametrize(("metric", "max_parents"), list(zip(METRICS, [4, 2, 1, 30], strict=True)))
-def test_every_snapshot_is_a_dag_with_its_true_score(referee, algorithm, metric, max_parents):
+@pytest.mark.parametrize(("metric", "max_parents"), list(zip(METRICS, cycle([4, 2, 1, 30]))))
+def test_every_snapshot_is_a_dag_with_its_true_score(algorithm, metric, max_parents):
     seen = snapshots(TABLE, metric=metric, ess=3, max_parents=max_parents, **quick(algorithm))
     for snapshot in {snapshot.score: snapshot for snapshot in seen}.values():
         assert_valid(snapshot, TABLE, max_parents)
-        rescored = referee.score(as_text(TABLE), named_arcs(TABLE, snapshot), metric, 3)
+        rescored = oracle.score(as_text(TABLE), named_arcs(TABLE, snapshot), metric, 3)
         assert snapshot.score == pytest.approx(rescored, abs=1e-6)
     for before, after in pairwise(seen):
         assert before.score <= after.score
@@ -127,7 +128,7 @@ def test_degenerate_tables(algorithm, kind, metric):
     end = last(table, metric=metric, **quick(algorithm))
     assert_valid(end, table)
     assert [set(arc) for arc in end.arcs] == ([{0, 1}] if "identical" in kind else [])
-    assert end.score == pytest.approx(Scorer(table, metric).score(named_arcs(table, end)))
+    assert end.score == pytest.approx(Scorer(table, Scoring(metric)).score(named_arcs(table, end)))
 
 
 def test_a_parent_limit_of_zero_gives_no_arcs(algorithm):

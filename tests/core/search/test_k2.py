@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 from antecede.core.knowledge import Knowledge
-from antecede.core.scoring import METRICS, Scorer
+from antecede.core.scoring import METRICS, Scorer, Scoring
 from antecede.core.search import explain_k2
+from tests import oracle
 from tests.core.search.plain import Plain
 from tests.tables import as_text, last, named_arcs, random_table, table_of
 
@@ -17,15 +18,15 @@ TWINS = table_of(as_text(random_table(4, 3)) | {"twin": as_text(random_table(4, 
     [(TABLE, 5), (TWINS, 12), (random_table(5, 6, rows=8), 10), (random_table(6, 66, rows=40), 1)],
     ids=["ordinary", "tied columns", "few rows", "wide"],
 )
-def test_k2_chooses_the_referees_parents(referee, metric, table, orderings):
-    scorer, rng = Scorer(table, metric), np.random.default_rng(0)
+def test_k2_chooses_the_oracles_parents(metric, table, orderings):
+    scorer, rng = Scorer(table, Scoring(metric)), np.random.default_rng(0)
     for trial in range(orderings):
         ordering, limit = rng.permutation(table.variables).tolist(), 4 - trial % 4
         end = last(
             table, scorer=scorer, algorithm="k2", max_parents=limit, options={"ordering": ordering}
         )
         assert set(named_arcs(table, end)) == set(
-            referee.k2(as_text(table), ordering, metric, limit)
+            oracle.k2(as_text(table), ordering, metric, limit)
         )
         assert [table.variables[column] for column in end.ordering] == ordering
 
@@ -43,17 +44,17 @@ def test_without_an_ordering_k2_does_not_take_the_files():
     assert len(orderings - {tuple(range(8))}) == 5
 
 
-def test_the_explanation_retraces_each_choice(referee):
-    scorer, text, reasons = Scorer(TABLE, "k2"), as_text(TABLE), set()
+def test_the_explanation_retraces_each_choice():
+    scorer, text, reasons = Scorer(TABLE, Scoring("k2")), as_text(TABLE), set()
     for variable in TABLE.variables:
         told = explain_k2(scorer, TABLE.variables, 2, Knowledge(), variable)
-        assert set(told.arcs) == set(referee.k2(text, list(TABLE.variables), "k2", 2))
+        assert set(told.arcs) == set(oracle.k2(text, list(TABLE.variables), "k2", 2))
         assert {(parent, variable) for parent in told.choice.parents} == {
             arc for arc in told.arcs if arc[1] == variable
         }
         for step in told.choice.steps:
             best = step.candidates[0]
-            after = referee.family_score(text, variable, [*step.parents, best.variable], "k2")
+            after = oracle.family_score(text, variable, [*step.parents, best.variable], "k2")
             assert step.score + best.gain == pytest.approx(after)
             assert step.chosen == (best.variable if best.gain > 0 else None)
         reasons.add(told.choice.stop_reason)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from antecede.core.knowledge import Knowledge, constrain
-from antecede.core.scoring import Scorer
+from antecede.core.scoring import Scorer, Scoring
 from antecede.core.search import baselines
 from antecede.core.search.ants import AntOptions, colony
 from antecede.core.search.ants.trails import Trails, choose_step, update_globally, update_locally
@@ -166,7 +166,7 @@ def test_the_population_heat_map_holds_shares_of_positions():
 @pytest.mark.parametrize("metric", ["k2", "bic"])
 def test_k2ga_with_its_defaults_comes_near_the_true_alarm(metric):
     table = example_table("alarm", 3000)
-    scorer = Scorer(table, metric)
+    scorer = Scorer(table, Scoring(metric))
     truth = scorer.score(example_network("alarm").arcs)
     for seed in range(5):
         assert last(table, scorer=scorer, algorithm="k2ga", seed=seed).score > truth - 300

@@ -1,6 +1,7 @@
 """Scores of families and networks: natural logarithms, and higher is better."""
 
-from antecede.core.scoring.metrics import METRICS, Metric
-from antecede.core.scoring.scorer import Scorer
+from antecede.core.scoring.metric import Metric
+from antecede.core.scoring.registry import METRICS
+from antecede.core.scoring.scorer import Scorer, Scoring
 
-__all__ = ["METRICS", "Metric", "Scorer"]
+__all__ = ["METRICS", "Metric", "Scorer", "Scoring"]

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from antecede.core.compiler import Record, fields, inlined, kernel, record, records, slicing
-from antecede.core.scoring.families import Counter, score_family
+from antecede.core.scoring.families import score_family
 
 NONE = -1
 
@@ -156,9 +156,9 @@ def find_family(cache: Cache, child: int, parents: NDArray[np.int64]) -> int:
 
 
 @inlined
-def scored_family(counter: Counter, cache: Cache, child: int, parents: NDArray[np.int64]) -> int:
+def scored_family(objective: Record, cache: Cache, child: int, parents: NDArray[np.int64]) -> int:
     """As `find_family`, and its score is known afterwards."""
     family = find_family(cache, child, parents)
     if math.isnan(cache.families[family].score):
-        cache.families[family].score = score_family(counter, child, parents)
+        cache.families[family].score = score_family(objective, child, parents)
     return family

@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from antecede.core.compiler import inlined, kernel, slicing
+from antecede.core.compiler import Record, inlined, kernel, slicing
 from antecede.core.knowledge import Constraints
 from antecede.core.scoring.cache import NONE, Cache, scored_family
-from antecede.core.scoring.families import Counter
 from antecede.core.scoring.moves import additions, follow
 
 
@@ -21,10 +20,11 @@ class Rules(NamedTuple):
     required_starts: NDArray[np.int64]
     max_parents: int
     forbids: bool  # whether any arc between two variables is not allowed
+    ranks: NDArray[np.int64]  # [ranking, variable]
 
 
 def make_rules(constraints: Constraints) -> Rules:
-    allowed, required, max_parents = constraints
+    allowed, required, max_parents, ranks = constraints
     return Rules(
         allowed,
         required,
@@ -32,6 +32,7 @@ def make_rules(constraints: Constraints) -> Rules:
         np.concatenate([[0], np.cumsum(required.sum(axis=1))]),
         max_parents,
         bool(allowed.sum() < allowed.size - len(allowed)),
+        np.array(ranks, np.int64).reshape(len(ranks), len(allowed)),
     )
 
 
@@ -53,7 +54,7 @@ def count_candidates(rules: Rules, child: int, ordering: NDArray[np.int64], end:
 
 @kernel
 def run_k2(
-    counter: Counter,
+    objective: Record,
     cache: Cache,
     rules: Rules,
     ordering: NDArray[np.int64],
@@ -67,17 +68,17 @@ def run_k2(
     """
     for place in range(len(ordering)):
         positions[ordering[place]] = place
-    asked = 0
+    factor_evaluations = 0
     for place in range(len(ordering)):
         child = ordering[place]
         if roots[child] == NONE:
-            roots[child] = scored_family(counter, cache, child, required_parents(rules, child))
+            roots[child] = scored_family(objective, cache, child, required_parents(rules, child))
         family = roots[child]
         candidates = count_candidates(rules, child, ordering, place)
-        asked += 1
+        factor_evaluations += 1
         for size in range(cache.families[family].size, min(rules.max_parents, candidates)):
-            asked += candidates - size
-            moves = additions(counter, cache, family)
+            factor_evaluations += candidates - size
+            moves = additions(objective, cache, family)
             at = 0
             while at < len(moves) and not (
                 positions[moves[at].added] < place and rules.allowed[child, moves[at].added]
@@ -87,4 +88,4 @@ def run_k2(
                 break
             family = follow(cache, family, moves[at])
         families[child] = family
-    return asked
+    return factor_evaluations

@@ -10,8 +10,8 @@ from antecede.core.scoring.cache import (
     parents_of,
     scored_family,
 )
-from antecede.core.scoring.families import Counter, score_additions
-from antecede.core.scoring.metrics import MIN_GAIN
+from antecede.core.scoring.families import score_additions
+from antecede.core.scoring.metric import MIN_GAIN
 
 
 @inlined
@@ -52,10 +52,10 @@ def _sort(moves: Record) -> None:
 
 
 @kernel
-def _count_additions(counter: Counter, cache: Cache, family: int) -> None:
+def _count_additions(objective: Record, cache: Cache, family: int) -> None:
     entry = cache.families[family]
     parents = load_parents(cache, family, NONE, NONE)
-    score_additions(counter, entry.child, parents, cache.scores)
+    score_additions(objective, entry.child, parents, cache.scores)
     start = cache.used.moves
     for variable in range(len(cache.scores)):
         if cache.scores[variable] > entry.score + MIN_GAIN:
@@ -66,34 +66,34 @@ def _count_additions(counter: Counter, cache: Cache, family: int) -> None:
 
 
 @slicing
-def additions(counter: Counter, cache: Cache, family: int) -> Record:
+def additions(objective: Record, cache: Cache, family: int) -> Record:
     """Each variable that would raise the family's score as one more parent."""
     entry = cache.families[family]
     if entry.additions == NONE:
-        _count_additions(counter, cache, family)
+        _count_additions(objective, cache, family)
     return cache.moves[entry.additions : entry.additions + entry.addition_count]
 
 
 @inlined
-def without_parent(counter: Counter, cache: Cache, family: int, parent: int) -> int:
+def without_parent(objective: Record, cache: Cache, family: int, parent: int) -> int:
     child = cache.families[family].child
-    return scored_family(counter, cache, child, load_parents(cache, family, NONE, parent))
+    return scored_family(objective, cache, child, load_parents(cache, family, NONE, parent))
 
 
 @kernel
-def _count_exchanges(counter: Counter, cache: Cache, family: int) -> None:
+def _count_exchanges(objective: Record, cache: Cache, family: int) -> None:
     """Each parent that earns nothing, and each swap of one parent that raises the score."""
     entry = cache.families[family]
     parents = parents_of(cache, family)
     for place in range(len(parents)):  # first, so that the list below is written in one piece
-        additions(counter, cache, without_parent(counter, cache, family, parents[place]))
+        additions(objective, cache, without_parent(objective, cache, family, parents[place]))
     start = cache.used.moves
     for place in range(len(parents)):
         dropped = parents[place]
-        smaller = without_parent(counter, cache, family, dropped)
+        smaller = without_parent(objective, cache, family, dropped)
         if cache.families[smaller].score > entry.score - MIN_GAIN:
             _append(cache, cache.families[smaller].score, NONE, dropped)
-        swaps = additions(counter, cache, smaller)
+        swaps = additions(objective, cache, smaller)
         for at in range(len(swaps)):
             if swaps[at].score <= entry.score + MIN_GAIN:
                 break
@@ -104,20 +104,20 @@ def _count_exchanges(counter: Counter, cache: Cache, family: int) -> None:
 
 
 @kernel
-def _count_missing(counter: Counter, cache: Cache, family: int, may_grow: bool) -> None:
+def _count_missing(objective: Record, cache: Cache, family: int, may_grow: bool) -> None:
     if cache.families[family].exchanges == NONE:
-        _count_exchanges(counter, cache, family)
+        _count_exchanges(objective, cache, family)
     if may_grow:
-        additions(counter, cache, family)
+        additions(objective, cache, family)
 
 
 @inlined
-def count_moves(counter: Counter, cache: Cache, family: int, max_parents: int) -> None:
+def count_moves(objective: Record, cache: Cache, family: int, max_parents: int) -> None:
     """Have the family's exchanges in the cache, and its additions if it has room for one."""
     entry = cache.families[family]
     may_grow = entry.size < max_parents
     if entry.exchanges == NONE or (may_grow and entry.additions == NONE):
-        _count_missing(counter, cache, family, may_grow)
+        _count_missing(objective, cache, family, may_grow)
 
 
 @kernel

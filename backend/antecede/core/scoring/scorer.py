@@ -1,27 +1,45 @@
-"""One table under one metric: the owner of its bitsets and its family cache."""
+"""One table under one scoring: the owner of its formula and its family cache."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from antecede.core.compiler import Record, record
 from antecede.core.network import Arc
+from antecede.core.scoring.addresses import additions_address, family_address, pin
 from antecede.core.scoring.cache import (
     BYTES_PER_FAMILY,
+    NONE,
     Cache,
     CacheFullError,
     find_family,
     make_cache,
 )
-from antecede.core.scoring.families import Counter, make_counter, score_additions, score_family
-from antecede.core.scoring.metrics import Metric
+from antecede.core.scoring.families import OBJECTIVE, score_additions, score_family
+from antecede.core.scoring.metric import Formula, MetricOptions
+from antecede.core.scoring.registry import METRICS
 from antecede.core.table import Table
 
 CACHE_BYTES = 192 << 20
 _CACHE_BYTES_PER_VARIABLE = 1 << 20
 _LARGEST_CACHE_BYTES = 1 << 30
+
+
+class Scoring(NamedTuple):
+    """All that decides a network's score besides the table."""
+
+    metric: str = "bic"
+    options: MetricOptions | None = None  # None for the metric's defaults
+    arc_cost: float = 0
+    target: str | None = None  # the variable whose arcs cost nothing
+
+
+_BIC = Scoring()
 
 
 class Scorer:
@@ -32,17 +50,31 @@ class Scorer:
     """
 
     def __init__(
-        self, table: Table, metric: Metric = "bic", ess: float = 1, cache_bytes: int | None = None
+        self, table: Table, scoring: Scoring = _BIC, cache_bytes: int | None = None
     ) -> None:
         self.table = table
-        self.metric = metric
-        self.ess = ess
+        self.scoring = scoring
         wide = min(len(table.variables) * _CACHE_BYTES_PER_VARIABLE, _LARGEST_CACHE_BYTES)
         self._capacity = max((cache_bytes or max(CACHE_BYTES, wide)) // BYTES_PER_FAMILY, 1)
 
     @cached_property
-    def counter(self) -> Counter:
-        return make_counter(self.table, self.metric, self.ess)
+    def formula(self) -> Formula:
+        metric = METRICS[self.scoring.metric]
+        table = self.table if metric.takes_measurements else self.table.binned()
+        return metric.formula(table, self.scoring.options or metric.options())
+
+    @cached_property
+    def objective(self) -> Record:
+        formula, target = self.formula, self.scoring.target
+        self._pinned = pin(formula.state)
+        return record(
+            OBJECTIVE,
+            family=family_address(formula.family, formula.state),
+            additions=additions_address(formula.additions, formula.state),
+            state=self._pinned.ctypes.data,
+            arc_cost=self.scoring.arc_cost,
+            target=NONE if target is None else self.table.index[target],
+        )
 
     @cached_property
     def cache(self) -> Cache:
@@ -59,13 +91,30 @@ class Scorer:
         return math.fsum(self.family(child, names) for child, names in parents.items())
 
     def score_columns(self, child: int, parents: Iterable[int]) -> float:
-        return score_family(self.counter, int(child), np.fromiter(parents, np.int64))
+        return score_family(self.objective, int(child), np.fromiter(parents, np.int64))
 
     def score_additions(self, child: int, parents: Iterable[int]) -> NDArray[np.float64]:
         """The family's score with each variable as one more parent."""
         scores = np.empty(len(self.table.variables))
-        score_additions(self.counter, int(child), np.fromiter(parents, np.int64), scores)
+        score_additions(self.objective, int(child), np.fromiter(parents, np.int64), scores)
         return scores
+
+    def ceilings(self, child: int, members: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """A score that no superset of each parent set, a row of `members`, exceeds."""
+        if self.formula.ceiling is None:
+            return np.full(len(members), np.inf)
+        target = self.objective.target
+        paid = members[:, np.arange(members.shape[1]) != target].sum(axis=1) * (child != target)
+        return np.asarray(self.formula.ceiling(child, members) - self.scoring.arc_cost * paid)
+
+    @contextmanager
+    def shielded(self) -> Iterator[None]:
+        """Scoring in here goes on although it is halted."""
+        self.objective.shielded = True
+        try:
+            yield
+        finally:
+            self.objective.shielded = False
 
     def parents(self, families: NDArray[np.int64]) -> list[list[int]]:
         """The parents of families in the cache."""

@@ -1,14 +1,18 @@
-"""How an algorithm is declared: a name, its options and a function."""
+"""How an algorithm is declared: a name, its options, a function and its phases."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
 from antecede.core.knowledge import Constraints
+from antecede.core.search.fitness import K2_PHASE
+from antecede.core.search.phases import Phase
 from antecede.core.search.run import Run, Steps
 from antecede.core.table import Table
+
+_MOST_RESTARTS = 1_000_000_000
 
 
 class Options(BaseModel):
@@ -25,6 +29,15 @@ class Options(BaseModel):
     def check(self, table: Table, constraints: Constraints) -> None:
         """Raise InputError where the algorithm cannot run on this table."""
 
+    def for_resample(self) -> Self:
+        """As cheap as will do for a bootstrap. Scores differ between resamples, so no target."""
+        return self.model_copy(update={"target": None})
+
+    @classmethod
+    def filling_a_budget(cls) -> dict[str, Any]:
+        """The options that keep the search going until its budget is used up."""
+        return {}
+
 
 class OrderingOptions(Options):
     """What the runner provides for any search over orderings."""
@@ -37,15 +50,20 @@ class OrderingOptions(Options):
     restarts: int = Field(
         0,
         ge=0,
-        le=1_000_000_000,
+        le=_MOST_RESTARTS,
         title="Restarts",
         description="How many more times to search from a fresh start. The best network is kept.",
     )
     polish: bool = Field(
         False,
         title="Polish",
-        description="At the end, move each variable to its best position until nothing improves.",
+        description="At the end, move each variable to its best position until nothing improves. "
+        "This also follows a search that a limit or Stop ends.",
     )
+
+    @classmethod
+    def filling_a_budget(cls) -> dict[str, Any]:
+        return {"restarts": _MOST_RESTARTS}
 
 
 @dataclass(frozen=True)
@@ -55,3 +73,4 @@ class Algorithm:
     summary: str
     options: type[Options]
     steps: Callable[[Run, Any], Steps]
+    phases: tuple[Phase, ...] = (K2_PHASE,)

@@ -2,7 +2,7 @@
 
 from antecede.core.search.algorithm import Algorithm
 from antecede.core.search.anneal import AnnealOptions, anneal
-from antecede.core.search.exact import exact, rough_seconds
+from antecede.core.search.exact import EXACT, exact, rough_seconds
 from antecede.core.search.run import Run, Steps
 
 _SECONDS_FOR_A_PROOF = 3
@@ -10,7 +10,7 @@ _SECONDS_FOR_A_PROOF = 3
 
 def _auto(run: Run, options: AnnealOptions) -> Steps:
     affordable = _SECONDS_FOR_A_PROOF * min(options.effort, 1)
-    if rough_seconds(run.scorer.table, run.constraints) <= affordable:
+    if rough_seconds(run) <= affordable:
         return exact(run, options)
     return anneal(run, options)
 
@@ -21,4 +21,5 @@ AUTO = Algorithm(
     "The best network that can be found, with no settings: proven on small tables, else annealed.",
     AnnealOptions,
     _auto,
+    EXACT.phases,
 )

@@ -5,8 +5,9 @@ from pydantic import Field
 
 from antecede.core.compiler import kernel
 from antecede.core.search.algorithm import Algorithm, OrderingOptions
+from antecede.core.search.anneal import polish
 from antecede.core.search.chance import reseed, shuffle
-from antecede.core.search.fitness import Fitness, evaluate, k2_fitness
+from antecede.core.search.fitness import Fitness, evaluate, evaluate_as_given, k2_fitness
 from antecede.core.search.orderings import Ordering
 from antecede.core.search.problem import Problem, paused
 from antecede.core.search.run import Run, Steps, View
@@ -26,7 +27,8 @@ class RandomOptions(OrderingOptions):
 
 
 def _k2(run: Run, _options: OrderingOptions) -> Steps:
-    score = run.call(evaluate, k2_fitness(run), run.first_ordering())
+    judge = evaluate if run.start is None else evaluate_as_given
+    score = run.call(judge, k2_fitness(run), run.first_ordering())
     yield lambda: View(score)
     return "completed"
 
@@ -41,18 +43,29 @@ def _try_orderings(problem: Problem, fitness: Fitness, ordering: Ordering, until
         evaluate(problem, fitness, ordering)
 
 
-def _random(run: Run, options: RandomOptions) -> Steps:
-    count = options.orderings or (
-        np.iinfo(np.int64).max // 2 if run.budgeted else _DEFAULT_ORDERINGS
-    )
+def _try(run: Run, fitness: Fitness, count: int) -> Steps:
     until = int(run.tally.evaluations) + count
-    fitness, ordering = k2_fitness(run), run.first_ordering()
+    ordering = run.first_ordering()
     run.call(evaluate, fitness, ordering)
     while True:
         run.call(_try_orderings, fitness, ordering, until)
         yield lambda: View(float(fitness.best_values[0]))
         if run.tally.evaluations == until:
             return "completed"
+
+
+def _random(run: Run, options: RandomOptions) -> Steps:
+    if options.orderings or not run.budgeted:
+        return (yield from _try(run, k2_fitness(run), options.orderings or _DEFAULT_ORDERINGS))
+    if not options.polish:
+        return (yield from _try(run, k2_fitness(run), np.iinfo(np.int64).max // 2))
+    while True:  # Its first round is the search without a budget, so a budget can only add to that.
+        fitness = k2_fitness(run)
+        yield from _try(run, fitness, _DEFAULT_ORDERINGS)
+        ordering, run.start = fitness.best_orderings[0], None
+        with run.uncounted():
+            run.call(evaluate_as_given, fitness, ordering)
+        yield from polish(run, run.scorer.parents(run.problem.chosen), ordering)
 
 
 K2 = Algorithm(

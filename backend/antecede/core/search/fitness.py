@@ -8,9 +8,13 @@ from numpy.typing import NDArray
 from antecede.core.compiler import inlined, kernel
 from antecede.core.scoring.cache import NONE
 from antecede.core.scoring.k2 import Rules, required_parents, run_k2
-from antecede.core.search.orderings import Ordering, copy, locate, obey_required
+from antecede.core.search.orderings import Ordering, copy, locate, obey_ranks, obey_required
+from antecede.core.search.phases import Phase
 from antecede.core.search.problem import Problem, offer, take_lead
 from antecede.core.search.run import Run
+
+K2_PHASE = Phase(name="k2", title="K2")
+CHAIN_PHASE = Phase(name="chain", title="Chains", provisional=True)
 
 
 class Fitness(NamedTuple):
@@ -21,7 +25,6 @@ class Fitness(NamedTuple):
     best_orderings: NDArray[np.int64]
     best_values: NDArray[np.float64]  # falling, from minus infinity where still empty
     positions: NDArray[np.int64]
-    families: NDArray[np.int64]
 
 
 def _make_fitness(run: Run, chain_scores: NDArray[np.float64], goal: float, kept: int) -> Fitness:
@@ -31,23 +34,22 @@ def _make_fitness(run: Run, chain_scores: NDArray[np.float64], goal: float, kept
         np.zeros((kept, run.size), np.int64),
         np.full(kept, -np.inf),
         np.zeros(run.size, np.int64),
-        np.zeros(run.size, np.int64),
     )
 
 
 def k2_fitness(run: Run) -> Fitness:
-    run.phase = "k2"
+    run.phase = K2_PHASE
     return _make_fitness(run, np.empty((0, 0)), np.inf, 1)
 
 
 def chain_fitness(run: Run, threshold: float | None, chains: int) -> Fitness:
-    run.phase = "chain"
+    run.phase = CHAIN_PHASE
     return _make_fitness(run, arc_scores(run), np.inf if threshold is None else threshold, chains)
 
 
 def arc_scores(run: Run) -> NDArray[np.float64]:
     """`[child, parent]`: the child's score with that parent, or without if it is not allowed."""
-    allowed, required, max_parents = run.constraints
+    allowed, required, max_parents, _ = run.constraints
     has_room = required.sum(axis=1, keepdims=True) < max_parents
     scores = np.array([run.scorer.score_additions(*pair) for pair in enumerate(run.required)])
     return np.where(allowed & ~required & has_room, scores, run.root_scores[:, None])
@@ -81,10 +83,10 @@ def _score_chain(problem: Problem, fitness: Fitness, ordering: Ordering) -> floa
 
 @kernel
 def score_k2(problem: Problem, fitness: Fitness, ordering: Ordering) -> float:
-    counter, cache, rules, roots = problem.counter, problem.cache, problem.rules, problem.roots
-    asked = run_k2(counter, cache, rules, ordering, fitness.positions, roots, fitness.families)
-    problem.tally.factor_evaluations += asked
-    return offer(problem, ordering, fitness.families)
+    objective, cache, rules, roots = problem.objective, problem.cache, problem.rules, problem.roots
+    cost = run_k2(objective, cache, rules, ordering, fitness.positions, roots, problem.chosen)
+    problem.tally.factor_evaluations += cost
+    return offer(problem, ordering, problem.chosen)
 
 
 @inlined
@@ -110,11 +112,9 @@ def _remember(fitness: Fitness, ordering: Ordering, value: float) -> None:
     copy(ordering, orderings[rank])
 
 
-@kernel
-def evaluate(problem: Problem, fitness: Fitness, ordering: Ordering) -> float:
-    """One evaluation. The ordering is first mended, in place, to agree with the required arcs."""
-    if len(problem.rules.required_parents):
-        obey_required(problem.rules, ordering, fitness.positions)
+@inlined
+def evaluate_as_given(problem: Problem, fitness: Fitness, ordering: Ordering) -> float:
+    """One evaluation, of an ordering that has every required parent before its child."""
     if len(fitness.chain_scores):
         value = _score_chain(problem, fitness, ordering)
     else:
@@ -123,6 +123,17 @@ def evaluate(problem: Problem, fitness: Fitness, ordering: Ordering) -> float:
     if value > fitness.best_values[-1]:
         _remember(fitness, ordering, value)
     return value
+
+
+@kernel
+def evaluate(problem: Problem, fitness: Fitness, ordering: Ordering) -> float:
+    """One evaluation. The ordering is first mended, in place, to agree with the knowledge."""
+    rules = problem.rules
+    for ranking in range(len(rules.ranks)):
+        obey_ranks(rules.ranks[ranking], ordering, fitness.positions)
+    if len(rules.required_parents):
+        obey_required(rules, ordering, fitness.positions)
+    return evaluate_as_given(problem, fitness, ordering)
 
 
 @inlined

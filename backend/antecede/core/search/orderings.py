@@ -8,6 +8,8 @@ from antecede.core.scoring.k2 import Rules, required_parents
 
 Ordering = NDArray[np.int64]
 
+_NO_RANK = 2**62
+
 
 @inlined
 def copy(source: Ordering, target: Ordering) -> None:
@@ -30,6 +32,28 @@ def move(ordering: Ordering, positions: NDArray[np.int64], variable: int, to: in
         positions[ordering[place]] = place
     ordering[to] = variable
     positions[variable] = to
+
+
+@kernel
+def obey_ranks(ranks: NDArray[np.int64], ordering: Ordering, ranked: Ordering) -> None:
+    """Sort the variables that have a rank, stably, within the positions that they hold."""
+    count, rank = 0, -1
+    while True:
+        later = _NO_RANK
+        for place in range(len(ordering)):
+            own = ranks[ordering[place]]
+            if own == rank >= 0:
+                ranked[count] = ordering[place]
+                count += 1
+            elif rank < own < later:
+                later = own
+        if later == _NO_RANK:
+            break
+        rank = later
+    for place in range(len(ordering) - 1, -1, -1):
+        if ranks[ordering[place]] >= 0:
+            count -= 1
+            ordering[place] = ranked[count]
 
 
 @kernel

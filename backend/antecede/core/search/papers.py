@@ -8,7 +8,14 @@ from pydantic import Field
 
 from antecede.core.search.algorithm import Algorithm, OrderingOptions
 from antecede.core.search.ants import AntOptions, forage
-from antecede.core.search.fitness import Fitness, chain_fitness, k2_fitness, score_k2
+from antecede.core.search.fitness import (
+    CHAIN_PHASE,
+    K2_PHASE,
+    Fitness,
+    chain_fitness,
+    k2_fitness,
+    score_k2,
+)
 from antecede.core.search.genetic import GeneticOptions, evolve
 from antecede.core.search.run import Run, Steps, View
 
@@ -42,18 +49,25 @@ def by_k2(searcher: Searcher) -> Callable[[Run, OrderingOptions], Steps]:
     return lambda run, options: searcher(run, options, k2_fitness(run))
 
 
+def _k2_on_best_chains(run: Run, fitness: Fitness) -> list[float]:
+    """It is never broken off, so that a replay by the count of evaluations ends the same."""
+    run.phase = K2_PHASE
+    scores = []
+    with run.scorer.shielded():
+        for ordering in fitness.best_orderings[np.isfinite(fitness.best_values)]:
+            scores.append(run.call(score_k2, fitness, ordering))
+            if run.tally.score >= run.tally.target:
+                break
+    return scores
+
+
 def by_chain(searcher: Searcher) -> Callable[[Run, ChainOptions], Steps]:
     def steps(run: Run, options: ChainOptions) -> Steps:
         fitness = chain_fitness(run, options.threshold, options.chains)
         try:
             reason = yield from searcher(run, options, fitness)
         finally:  # also when a budget or Stop cuts the first phase short: a chain is no answer
-            run.phase = "k2"
-            scores = []
-            for ordering in fitness.best_orderings[np.isfinite(fitness.best_values)]:
-                scores.append(run.call(score_k2, fitness, ordering))
-                if run.tally.score >= run.tally.target:
-                    break
+            scores = _k2_on_best_chains(run, fitness)
         yield lambda: View(max(scores), float(np.mean(scores)), float(np.std(scores)))
         return reason
 
@@ -73,6 +87,7 @@ CHAIN_GA = Algorithm(
     "A genetic algorithm judges orderings as cheap chains; K2 then runs on the best few.",
     ChainGeneticOptions,
     by_chain(evolve),
+    (CHAIN_PHASE, K2_PHASE),
 )
 K2ACO = Algorithm(
     "k2aco",
@@ -87,4 +102,5 @@ CHAIN_ACO = Algorithm(
     "Ants judge orderings as cheap chains; K2 then runs on the best few (Wu et al., 2010).",
     ChainAntOptions,
     by_chain(forage),
+    (CHAIN_PHASE, K2_PHASE),
 )

@@ -1,19 +1,14 @@
 """What every search kernel is given: the data, the rules, its costs and the best network so far."""
 
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from antecede.core.compiler import Record, fields, inlined, kernel
 from antecede.core.scoring.cache import NONE, Cache, parents_of
-from antecede.core.scoring.families import Counter
 from antecede.core.scoring.k2 import Rules
 from antecede.core.search.orderings import Ordering, copy
-from antecede.core.search.snapshot import Phase
-
-PHASES: tuple[Phase, ...] = get_args(Phase)
-_START, _CHAIN = PHASES.index("start"), PHASES.index("chain")
 
 # Above the rounding error of a network's score, and far below any difference that matters.
 TIE = 1e-7
@@ -25,18 +20,21 @@ TALLY = fields(
     target=np.float64,
     score=np.float64,  # of the best network
     improvements=np.int64,
-    phase=np.int64,
+    phase=np.int64,  # a place in `Run.phases`
+    provisional=np.bool_,  # whether that phase is
     found_in=np.int64,
+    found_provisionally=np.bool_,
 )
 
 
 class Problem(NamedTuple):
-    """An evaluation changes nothing in here until it can no longer be interrupted."""
+    """An evaluation changes nothing here but `chosen` until it can no longer be interrupted."""
 
-    counter: Counter
+    objective: Record
     cache: Cache
     rules: Rules
     roots: NDArray[np.int64]
+    chosen: NDArray[np.int64]  # the families of the latest ordering, as far as it has been judged
     generator: Record
     tally: Record
     best_ordering: Ordering
@@ -51,10 +49,10 @@ def paused(tally: Record) -> bool:
 @inlined
 def take_lead(tally: Record, score: float) -> bool:
     """Whether this is the new best score; the caller then writes its network."""
-    stand_in = tally.found_in in (_START, _CHAIN) and tally.found_in != tally.phase
+    stand_in = tally.found_provisionally and tally.found_in != tally.phase
     if score > tally.score + TIE or (stand_in and score >= tally.score):
         tally.score = score
-        tally.found_in = tally.phase
+        tally.found_in, tally.found_provisionally = tally.phase, tally.provisional
         tally.improvements += 1
         return True
     return False

@@ -3,6 +3,8 @@
 from pkgutil import resolve_name
 
 from antecede.core.search.algorithm import Algorithm
+from antecede.core.search.phases import POLISH, START, Phase
+from antecede.core.search.snapshot import Snapshot
 
 _DECLARATIONS = (
     "auto:AUTO",
@@ -21,3 +23,15 @@ ALGORITHMS: dict[str, Algorithm] = {
     algorithm.name: algorithm
     for algorithm in (resolve_name(f"{__package__}.{place}") for place in _DECLARATIONS)
 }
+
+
+def known_phases() -> dict[str, Phase]:
+    """By the names that snapshots give them."""
+    declared = (phase for algorithm in ALGORITHMS.values() for phase in algorithm.phases)
+    return {phase.name: phase for phase in (START, *declared, POLISH)}
+
+
+def is_stand_in(snapshot: Snapshot) -> bool:
+    """Whether its network is one that the algorithm would not give as an answer, as a chain."""
+    phase = known_phases().get(snapshot.found_in, START)
+    return phase.provisional and phase != START

@@ -1,6 +1,7 @@
 """A search in progress, as its algorithm sees it."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import contextmanager
 from graphlib import TopologicalSorter
 from typing import NamedTuple, TypeVar
 
@@ -14,8 +15,9 @@ from antecede.core.scoring.cache import NONE, CacheFullError
 from antecede.core.scoring.k2 import make_rules
 from antecede.core.search.chance import make_generator
 from antecede.core.search.orderings import Ordering
-from antecede.core.search.problem import PHASES, TALLY, Problem, take_lead
-from antecede.core.search.snapshot import HeatMap, Phase, StopReason
+from antecede.core.search.phases import START, Phase
+from antecede.core.search.problem import TALLY, Problem, take_lead
+from antecede.core.search.snapshot import HeatMap, StopReason
 
 Value = TypeVar("Value")
 
@@ -51,10 +53,13 @@ class Run:
         self.restart = 0
         self.proven_optimal = False
         self.tally = record(TALLY, target=np.inf, score=-np.inf)
+        self.phases: list[Phase] = []
+        self.phase = START
         self.problem = Problem(
-            scorer.counter,
+            scorer.objective,
             scorer.cache,
             make_rules(constraints),
+            np.full(self.size, NONE),
             np.full(self.size, NONE),
             make_generator(seed),
             self.tally,
@@ -69,11 +74,13 @@ class Run:
 
     @property
     def phase(self) -> Phase:
-        return PHASES[int(self.tally.phase)]
+        return self.phases[int(self.tally.phase)]
 
     @phase.setter
     def phase(self, phase: Phase) -> None:
-        self.tally.phase = PHASES.index(phase)
+        if phase not in self.phases:
+            self.phases.append(phase)
+        self.tally.phase, self.tally.provisional = self.phases.index(phase), phase.provisional
 
     def first_ordering(self) -> Ordering:
         """The user's ordering, or a random one: never the file's, which may be the answer."""
@@ -92,6 +99,25 @@ class Run:
             for row, members in zip(self.problem.best_parents, parents, strict=True):
                 row[: len(members)] = sorted(members)
 
+    @contextmanager
+    def uncounted(self) -> Iterator[None]:
+        """Work in here adds only factor evaluations, so no budget of evaluations stops it."""
+        evaluations = int(self.tally.evaluations)
+        try:
+            yield
+        finally:
+            self.tally.evaluations = evaluations
+
+    def offer_unfinished(self) -> None:
+        """Keep the families that the first evaluation had chosen when it was broken off."""
+        parents, scores = list(self.required), self.root_scores.copy()
+        done = np.flatnonzero(self.problem.chosen != NONE)
+        families = self.problem.chosen[done]
+        scores[done] = self.scorer.cache.families["score"][families]
+        for child, members in zip(done, self.scorer.parents(families), strict=True):
+            parents[child] = members
+        self.offer(parents, scores)
+
     def call(
         self,
         kernel: Callable[..., Value],
@@ -109,5 +135,5 @@ class Run:
             except CacheFullError:
                 self.scorer.make_room(keep, enlarge=emptied_at == self.tally.evaluations)
                 emptied_at = int(self.tally.evaluations)
-                self.problem.roots[:] = NONE
+                self.problem.roots[:] = self.problem.chosen[:] = NONE
                 self.problem = self.problem._replace(cache=self.scorer.cache)

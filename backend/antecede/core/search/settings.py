@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from antecede.core.errors import InputError, explain
 from antecede.core.knowledge import Constraints, Knowledge, constrain
-from antecede.core.scoring import Metric
+from antecede.core.scoring import METRICS, Scoring
+from antecede.core.scoring.choice import Given, choose
 from antecede.core.search.algorithm import Options, OrderingOptions
 from antecede.core.search.orderings import Ordering
 from antecede.core.search.registry import ALGORITHMS
@@ -25,8 +26,20 @@ class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     algorithm: str = Field("auto", description="The name of a search algorithm.")
-    metric: Metric = Field("bic", description="The formula that scores a network.")
+    metric: str = Field(
+        "bic", description="The formula that scores a network, or `auto` to have one chosen."
+    )
     ess: float = Field(1, ge=1e-6, le=1e6, description="BDeu's equivalent sample size.")
+    metric_options: dict[str, Any] = Field({}, description="The metric's own options.")
+    arc_cost: float | None = Field(
+        None,
+        ge=0,
+        le=1e9,
+        description="Taken from the score for each arc. If empty: 0, or as `auto` chooses.",
+    )
+    target: str | None = Field(
+        None, description="A variable that the network should predict well. Its arcs cost less."
+    )
     max_parents: int = Field(4, ge=0, le=100, description="The most parents a variable may have.")
     seed: int = Field(
         default_factory=lambda: secrets.randbelow(1_000_000),
@@ -40,12 +53,39 @@ class Settings(BaseModel):
     )
     options: dict[str, Any] = Field({}, description="The algorithm's own options.")
     knowledge: Knowledge = Knowledge()
+    choice: str | None = Field(
+        None, max_length=1000, description="What `auto` chose, and why. Set by the server."
+    )
+
+    @property
+    def scoring(self) -> Scoring:
+        """Of checked settings."""
+        if self.metric not in METRICS:
+            raise InputError(
+                f"There is no metric '{self.metric}'. Choose from auto, {', '.join(METRICS)}."
+            )
+        model = METRICS[self.metric].options
+        shorthand = {"ess": self.ess} if "ess" in model.model_fields else {}
+        try:
+            options = model.model_validate(shorthand | self.metric_options)
+        except ValidationError as error:
+            raise explain(error, f"{self.metric} option") from None
+        return Scoring(self.metric, options, self.arc_cost or 0, self.target)
 
 
 def check(table: Table, settings: Settings) -> Settings:
     """The settings with every option filled in. Raises InputError if they cannot run."""
+    if settings.metric == "auto":
+        settings = settings.model_copy(update=choose(table, _given(settings))._asdict())
+    if (target := settings.scoring.target) is not None and target not in table.index:
+        raise InputError(f"The target '{target}' is not a variable of the data.")
     options, _ = resolve(table, settings)
     return settings.model_copy(update={"options": options.model_dump(mode="json")})
+
+
+def _given(settings: Settings) -> Given:
+    limited = "max_parents" in settings.model_fields_set
+    return Given(settings.arc_cost, settings.max_parents if limited else None, settings.target)
 
 
 def resolve(table: Table, settings: Settings) -> tuple[Options, Constraints]:

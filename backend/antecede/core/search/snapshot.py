@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field
 
-Phase = Literal["start", "chain", "k2", "anneal", "exact", "tabu", "polish"]
 StopReason = Literal["converged", "completed", "target", "time", "evaluations", "requested"]
 
 MAX_HEAT_MAP_VARIABLES = 80
@@ -37,10 +36,10 @@ class Snapshot(BaseModel):
     evaluations: int
     factor_evaluations: int
     seconds: float
-    phase: Phase
+    phase: str = Field(description="`start`, `polish`, or one that the algorithm declares.")
     restart: int = Field(0, description="How many times the search has started afresh.")
     score: float = Field(description="Of the best network so far; it never falls.")
-    found_in: Phase = Field(description="The phase that found the best network.")
+    found_in: str = Field(description="The phase that found the best network.")
     ordering: list[int]
     arcs: list[tuple[int, int]]
     fitness: float | None = Field(

@@ -2,14 +2,10 @@
 
 import math
 import threading
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import numpy as np
-from numpy.typing import NDArray
-
-from antecede.core.compiler import Record
+from antecede.core.compiler import Record, work_clock
 from antecede.core.search.settings import Settings
 from antecede.core.search.snapshot import StopReason
 
@@ -18,18 +14,25 @@ _GRACE_SECONDS = 0.25
 _WATCH_SECONDS = 0.05
 
 
+def reaching(target: float) -> float:
+    """The least score that is the target when rounded as it was typed, to two decimals or more."""
+    decimals = next((places for places in range(2, 7) if round(target, places) == target), None)
+    return target if decimals is None else target - 10.0**-decimals / 2
+
+
 class StopRules:
-    """The clock starts when this is made."""
+    """The clock starts when this is made, and stands still while its thread compiles kernels."""
 
     def __init__(self, settings: Settings, stop: threading.Event | None) -> None:
         self.max_evaluations = settings.max_evaluations or 2**62
         self._time_limit = settings.time_limit or math.inf
         self._stop = stop or threading.Event()
-        self._started = time.perf_counter()
+        self._clock = work_clock()
+        self._started = self._clock()
 
     @property
     def seconds(self) -> float:
-        return time.perf_counter() - self._started
+        return self._clock() - self._started
 
     @property
     def seconds_left(self) -> float:
@@ -50,8 +53,8 @@ class StopRules:
         return self.interruption()
 
     @contextmanager
-    def watching(self, halt: NDArray[np.bool_]) -> Iterator[None]:
-        """Raise the halt flag if the search does not answer an interruption in time.
+    def watching(self, objective: Record) -> Iterator[None]:
+        """Halt the scoring if the search does not answer an interruption in time.
 
         On a large table one evaluation can take seconds.
         """
@@ -60,8 +63,9 @@ class StopRules:
         def watch() -> None:
             while not ended.wait(_WATCH_SECONDS):
                 if self.interruption():
-                    halt[0] = not ended.wait(_GRACE_SECONDS)
-                    return
+                    overdue = self.seconds + _GRACE_SECONDS
+                    while not ended.wait(_WATCH_SECONDS):
+                        objective.halted = self.seconds >= overdue
 
         watcher = threading.Thread(target=watch, daemon=True)
         watcher.start()
@@ -70,4 +74,4 @@ class StopRules:
         finally:
             ended.set()
             watcher.join()
-            halt[0] = False
+            objective.halted = False

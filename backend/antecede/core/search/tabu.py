@@ -8,9 +8,12 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from antecede.core.search.algorithm import Algorithm, OrderingOptions
-from antecede.core.search.fitness import evaluate, k2_fitness
+from antecede.core.search.fitness import K2_PHASE, evaluate, k2_fitness
+from antecede.core.search.phases import Phase
 from antecede.core.search.problem import TIE
 from antecede.core.search.run import Run, Steps, View
+
+_TABU_PHASE = Phase(name="tabu", title="Tabu", wanders=True)
 
 Move = tuple[int, int, bool]  # child, parent, and whether the arc is reversed rather than toggled
 
@@ -42,13 +45,13 @@ class _Graph:
         self.arcs = np.zeros((run.size, run.size), np.bool_)
         self.scores = np.zeros(run.size)
         self.gains = np.zeros((run.size, run.size))
-        self.asked = 0
+        self.factor_evaluations = 0
         for child in range(run.size):
             self._rescore(child)
 
     def _rescore(self, child: int) -> None:
         scorer, parents = self.run.scorer, self.parents[child]
-        allowed, required, max_parents = self.run.constraints
+        allowed, required, max_parents, _ = self.run.constraints
         self.arcs[child] = False
         self.arcs[child, parents] = True
         self.scores[child] = scorer.score_columns(child, parents)
@@ -59,7 +62,7 @@ class _Graph:
             if not required[child, parent]:
                 changed[parent] = scorer.score_columns(child, set(parents) - {parent})
         self.gains[child] = changed - self.scores[child]
-        self.asked += 1 + int(np.isfinite(changed).sum())
+        self.factor_evaluations += 1 + int(np.isfinite(changed).sum())
 
     def legal_gains(self) -> NDArray[np.float64]:
         """`[reversed, child, parent]`, with minus infinity for the moves that make a cycle."""
@@ -97,14 +100,13 @@ def _first_network(run: Run) -> list[list[int]]:
     """No arcs at first, as in other tools; K2's network on a given or a restart's ordering."""
     if run.start is None and run.restart == 0:
         return list(run.required)
-    fitness = k2_fitness(run)
-    run.call(evaluate, fitness, run.first_ordering())
-    return run.scorer.parents(fitness.families)
+    run.call(evaluate, k2_fitness(run), run.first_ordering())
+    return run.scorer.parents(run.problem.chosen)
 
 
 def _tabu(run: Run, options: TabuOptions) -> Steps:
     graph = _Graph(run, _first_network(run))
-    run.phase = "tabu"
+    run.phase = _TABU_PHASE
     score = best = float(graph.scores.sum())
     tabu: deque[tuple[int, int]] = deque(maxlen=options.tenure)
     stalled = 0
@@ -115,8 +117,8 @@ def _tabu(run: Run, options: TabuOptions) -> Steps:
             graph.apply(*move)
             tabu.append(move[:2])
         run.tally.evaluations += 1
-        run.tally.factor_evaluations += graph.asked
-        graph.asked = 0
+        run.tally.factor_evaluations += graph.factor_evaluations
+        graph.factor_evaluations = 0
         score = float(graph.scores.sum())
         stalled = options.stall if move is None else stalled + 1
         if score > best + TIE:
@@ -132,4 +134,5 @@ TABU = Algorithm(
     "Adds, deletes or reverses one arc at a time, as most other tools do: a baseline.",
     TabuOptions,
     _tabu,
+    (K2_PHASE, _TABU_PHASE),
 )

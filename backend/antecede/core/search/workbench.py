@@ -10,8 +10,8 @@ from antecede.core.errors import InputError
 from antecede.core.knowledge import Knowledge, constrain
 from antecede.core.network import Arc
 from antecede.core.scoring import Scorer
-from antecede.core.scoring.metrics import MIN_GAIN
-from antecede.core.search.fitness import evaluate, k2_fitness
+from antecede.core.scoring.metric import MIN_GAIN
+from antecede.core.search.fitness import evaluate_as_given, k2_fitness
 from antecede.core.search.orderings import Ordering
 from antecede.core.search.run import Run
 from antecede.core.search.settings import read_ordering
@@ -59,13 +59,13 @@ def explain_k2(
     run = Run(scorer, constrain(knowledge, table.variables, max_parents), seed=0)
     columns = read_ordering(table, run.constraints, ordering)
     fitness = k2_fitness(run)
-    score = run.call(evaluate, fitness, columns)
+    score = run.call(evaluate_as_given, fitness, columns)
     return K2Explanation(
         score=score,
         arcs=[
             (table.variables[parent], child)
             for child, parents in zip(
-                table.variables, scorer.parents(fitness.families), strict=True
+                table.variables, scorer.parents(run.problem.chosen), strict=True
             )
             for parent in parents
         ],
@@ -75,7 +75,7 @@ def explain_k2(
 
 
 def _explain_choice(run: Run, ordering: Ordering, child: int) -> K2Choice:
-    names, (allowed, _, max_parents) = run.scorer.table.variables, run.constraints
+    names, (allowed, _, max_parents, _) = run.scorer.table.variables, run.constraints
     before = np.sort(ordering[: np.argsort(ordering)[child]])
     parents, score = list(run.required[child]), float(run.root_scores[child])
     candidates = [int(other) for other in before if allowed[child, other] and other not in parents]

@@ -10,14 +10,12 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 
 from antecede.core.errors import InputError, explain
 from antecede.core.knowledge import Knowledge
-from antecede.core.scoring import Metric
 from antecede.core.search import ALGORITHMS, Settings, check
 from antecede.core.table import Table
 from antecede.services.groups import MAX_GROUP_RUNS, Member
 
 MAX_CELLS = 500
 MAX_REPEATS = 1_000
-ENDLESS_RESTARTS = 1_000_000_000
 SEEDS = 2**31
 ALGORITHM = "algorithm"
 
@@ -43,7 +41,7 @@ class Design(BaseModel):
 
     arms: list[Arm] = Field(min_length=1, max_length=MAX_CELLS)
     repeats: int = Field(10, ge=1, le=MAX_REPEATS)
-    metric: Metric = "bic"
+    metric: str = "bic"
     ess: float = 1
     max_parents: int = 4
     knowledge: Knowledge | None = Field(None, description="The dataset's if null.")
@@ -152,10 +150,11 @@ def _check_arm(table: Table, design: Design, arm: Arm) -> Arm:
 
 
 def _settings(table: Table, design: Design, algorithm: str, options: dict[str, Any]) -> Settings:
-    declared = ALGORITHMS[algorithm].options.model_fields if algorithm in ALGORITHMS else {}
-    if design.equal_budgets and "restarts" in declared:
-        options = {"restarts": ENDLESS_RESTARTS} | options
-    shared = design.model_dump(include=set(Settings.model_fields), exclude_none=True)
+    if design.equal_budgets and algorithm in ALGORITHMS:
+        options = ALGORITHMS[algorithm].options.filling_a_budget() | options
+    shared = design.model_dump(
+        include=set(Settings.model_fields), exclude={"target"}, exclude_none=True
+    )
     try:
         return check(table, Settings(**shared, algorithm=algorithm, options=options))
     except ValidationError as error:

@@ -27,7 +27,7 @@ def run_locally(
         if stop.is_set():
             return None
         if not hasattr(own, "scorer"):
-            own.scorer = Scorer(table, member.settings.metric, member.settings.ess)
+            own.scorer = Scorer(table, member.settings.scoring)
         *_, last = search(own.scorer, member.settings, stop)
         if last.stop_reason == "requested":
             return None

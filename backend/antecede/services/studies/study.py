@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field
 from antecede.core.errors import InputError
 from antecede.core.network import Network
 from antecede.core.result import compare_with
-from antecede.core.scoring import Scorer
+from antecede.core.scoring import Scorer, Scoring
 from antecede.core.search import Settings, search
 from antecede.core.table import Table
 from antecede.formats.networks import example_network
@@ -124,7 +124,7 @@ class Study:
                 f"most {MAX_VARIABLES}. Sample it into a dataset and build an experiment instead."
             )
         table = prepare_sample(network, benchmark.rows, SEED).table
-        scorer = Scorer(table, "k2")
+        scorer = Scorer(table, Scoring("k2"))
         graph = nx.DiGraph(network.arcs)
         graph.add_nodes_from(network.variables)
         causal = nx.lexicographical_topological_sort(graph, key=network.variables.index)
@@ -163,6 +163,8 @@ class Study:
 
 
 def final_score(scorer: Scorer, algorithm: str, options: dict[str, list[str]]) -> float:
-    settings = Settings(algorithm=algorithm, metric=scorer.metric, seed=SEED, options=options)
+    settings = Settings(
+        algorithm=algorithm, metric=scorer.scoring.metric, seed=SEED, options=options
+    )
     *_, last = search(scorer, settings)
     return last.score

@@ -12,6 +12,7 @@ from antecede.core.search.anneal.graft import Candidate, graft
 from antecede.core.search.anneal.pairs import add_pairs
 from antecede.core.search.anneal.walk import make_walk
 from antecede.core.search.orderings import Ordering
+from antecede.core.search.phases import POLISH
 from antecede.core.search.problem import TIE, Problem
 from antecede.core.search.run import Run, View
 
@@ -31,7 +32,7 @@ def _look_up(
     start = 0
     for child in range(len(sizes)):
         members = parents[start : start + sizes[child]]
-        families[child] = scored_family(problem.counter, problem.cache, child, members)
+        families[child] = scored_family(problem.objective, problem.cache, child, members)
         start += sizes[child]
 
 
@@ -103,7 +104,7 @@ class Annealer:
         )
 
 
-def polish(run: Run) -> Slices:
-    """Local search from the best network so far."""
-    run.phase = "polish"
-    yield from Annealer(run, run.best_parents(), run.problem.best_ordering).descend()
+def polish(run: Run, parents: Sequence[Sequence[int]], ordering: Ordering) -> Slices:
+    """Local search from this network, and this ordering of it."""
+    run.phase = POLISH
+    yield from Annealer(run, parents, ordering).descend()

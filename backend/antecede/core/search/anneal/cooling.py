@@ -38,11 +38,12 @@ class Cooling(NamedTuple):
 @kernel
 def _settle(problem: Problem, walk: Walk, afresh: bool) -> None:
     """Climb every family among its variable's present predecessors."""
+    chosen = problem.chosen
     for child in range(len(walk.ordering)):
-        walk.trial[child] = climb(problem, walk, walk.families[child], walk.positions[child], NONE)
+        chosen[child] = climb(problem, walk, walk.families[child], walk.positions[child], NONE)
     for child in range(len(walk.ordering)):
-        if afresh or walk.trial[child] != walk.families[child]:
-            adopt(problem, walk, child, walk.trial[child])
+        if afresh or chosen[child] != walk.families[child]:
+            adopt(problem, walk, child, chosen[child])
 
 
 @inlined
@@ -60,20 +61,21 @@ def cool(problem: Problem, walk: Walk, cooling: Cooling) -> None:
     progress, tally, sliders = cooling.progress, problem.tally, cooling.sliders
     while progress.step < progress.steps and not paused(tally):
         reseed(problem.generator, tally.evaluations)
-        walk.costs.asked = walk.costs.new_climbs = 0
+        walk.costs.factor_evaluations = walk.costs.new_climbs = 0
         share = progress.step / progress.steps
         progress.temperature = progress.hot * (progress.cold / progress.hot) ** share
-        turn = progress.step % (len(sliders) + 1)
-        if turn == 0:
+        slider = progress.step % (len(sliders) + 1) - 1
+        new_sweep = slider < 0
+        if new_sweep:
             if progress.step > 0 or not progress.keep_ordering:
                 redraw(problem, walk)
             _settle(problem, walk, progress.step == 0)
             shuffle(problem.generator, sliders)
         elif uniform(problem.generator) < _MAKE_WAY_CHANCE:
-            make_way(problem, walk, sliders[turn - 1])
-        if turn == 0 or slide(problem, walk, sliders[turn - 1], progress.temperature):
+            make_way(problem, walk, sliders[slider])
+        if new_sweep or slide(problem, walk, sliders[slider], progress.temperature):
             _take_stock(problem, walk, cooling)
         progress.step += 1
         tally.evaluations += 1
-        tally.factor_evaluations += walk.costs.asked
+        tally.factor_evaluations += walk.costs.factor_evaluations
         walk.costs.climbs += walk.costs.new_climbs

@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from antecede.core.scoring.costs import counting_seconds
 from antecede.core.search.anneal.annealer import Annealer
 
 _SECONDS_PER_VARIABLE = 0.04
@@ -33,7 +32,7 @@ class Effort:
         self._patience = effort * _PATIENT_SWEEPS * run.size
         self._slide_seconds = _SLIDE_SECONDS + _SLIDE_SECONDS_PER_VARIABLE * run.size
         sizes = range(run.constraints.max_parents + 1)
-        self._family_seconds = np.array([counting_seconds(table, size) for size in sizes])
+        self._family_seconds = np.array([run.scorer.formula.seconds(size) for size in sizes])
         self._first = self._improved_at = int(run.tally.evaluations)
         self._best = annealer.best
 

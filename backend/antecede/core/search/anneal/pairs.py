@@ -23,9 +23,9 @@ def add_pairs(run: Run, parents: list[list[int]], tries: int) -> Generator[None,
 
     One of the two is among the `tries` candidates that do best alone.
     """
-    scorer, (allowed, _, max_parents) = run.scorer, run.constraints
+    scorer, allowed = run.scorer, run.constraints.allowed
     for child, family in enumerate(parents):
-        if len(family) + 2 > max_parents:
+        if len(family) + 2 > run.constraints.max_parents:
             continue
         alone = np.where(allowed[child], scorer.score_additions(child, family), -np.inf)
         candidates = np.isfinite(alone)

@@ -10,7 +10,7 @@ from antecede.core.search.problem import Problem
 @kernel
 def redraw(problem: Problem, walk: Walk) -> None:
     """A random ordering that agrees with the walk's network, drawn from the last place back."""
-    ordering, children = walk.ordering, walk.trial
+    ordering, children = walk.ordering, walk.unplaced_children
     size = len(ordering)
     for variable in range(size):
         children[variable] = 0
@@ -41,7 +41,7 @@ def redraw(problem: Problem, walk: Walk) -> None:
 @inlined
 def _push_away(walk: Walk, slider: int, step: int) -> None:
     """On one side of the slider, move the marked variables to the far end, in the same order."""
-    ordering, marked, aside = walk.ordering, walk.trial, walk.spare
+    ordering, marked, aside = walk.ordering, walk.related, walk.set_aside
     to = walk.positions[slider] + step
     count = 0
     for place in range(to, len(ordering) if step > 0 else -1, step):
@@ -63,7 +63,7 @@ def make_way(problem: Problem, walk: Walk, slider: int) -> None:
     It then reaches every unrelated variable without passing a relative, which a random ordering
     of a large network hardly ever allows.
     """
-    ordering, marked = walk.ordering, walk.trial
+    ordering, marked = walk.ordering, walk.related
     for variable in range(len(ordering)):
         marked[variable] = variable == slider
     for place in range(walk.positions[slider] + 1, len(ordering)):

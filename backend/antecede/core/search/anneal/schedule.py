@@ -1,6 +1,7 @@
 """When to reheat, how much, and when to stop."""
 
 import math
+from typing import Self
 
 import numpy as np
 from pydantic import Field
@@ -9,8 +10,14 @@ from antecede.core.search.algorithm import Algorithm, OrderingOptions
 from antecede.core.search.anneal.annealer import Annealer, Slices
 from antecede.core.search.anneal.effort import Effort
 from antecede.core.search.anneal.regions import draw_region
+from antecede.core.search.phases import Phase
 from antecede.core.search.run import Run, Steps
 
+ANNEALING = Phase(name="anneal", title="Annealing", wanders=True)
+
+# Averaging evens out the last small gains that a full-length search would add to each resample.
+_RESAMPLE_EFFORT = 0.1
+# `benchmarks.targets` shows what a change in the constants below does.
 _FIRST_SWEEPS = 3.0
 _GROWTH = 1.5
 _FIRST_PAIRS = 20  # pairs of parents are tried after a reheat of this many sweeps
@@ -32,6 +39,10 @@ class AnnealOptions(OrderingOptions):
         title="Effort",
         description="Multiplies how long the search goes on before it stops by itself.",
     )
+
+    def for_resample(self) -> Self:
+        effort = min(self.effort, _RESAMPLE_EFFORT * max(self.effort, 1))
+        return super().for_resample().model_copy(update={"effort": effort})
 
 
 def _draw(run: Run, bounds: tuple[float, float]) -> float:
@@ -63,7 +74,7 @@ def _reheat_region(annealer: Annealer, scale: float) -> Slices:
 
 def anneal(run: Run, options: AnnealOptions) -> Steps:
     """Reheats the whole network for longer and longer, and in between its regions for as long."""
-    run.phase = "anneal"
+    run.phase = ANNEALING
     tally = run.tally
     annealer = Annealer(run, run.required, run.start)
     effort = Effort(annealer, options.effort)
@@ -91,4 +102,5 @@ ANNEAL = Algorithm(
     "Slides variables through the ordering at a falling temperature, and reheats.",
     AnnealOptions,
     anneal,
+    (ANNEALING,),
 )

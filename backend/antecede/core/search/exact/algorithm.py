@@ -7,14 +7,15 @@ from pydantic import Field
 
 from antecede.core.errors import InputError
 from antecede.core.knowledge import Constraints
-from antecede.core.scoring.costs import counting_seconds
 from antecede.core.search.algorithm import Algorithm, Options
-from antecede.core.search.anneal import AnnealOptions, anneal
+from antecede.core.search.anneal import ANNEALING, AnnealOptions, anneal
 from antecede.core.search.exact.parent_sets import useful_parent_sets
 from antecede.core.search.exact.subsets import best_network
+from antecede.core.search.phases import Phase
 from antecede.core.search.run import Run, Steps, View
 from antecede.core.table import Table
 
+_PROVING = Phase(name="exact", title="Exact")
 _BYTES_PER_SUBSET = 8
 _BYTES_PER_KEPT_SET = 32
 _WORKING_BYTES_PER_SET = 100
@@ -62,12 +63,12 @@ def _count_parent_sets(constraints: Constraints, most: int) -> list[int]:
     ]
 
 
-def rough_seconds(table: Table, constraints: Constraints) -> float:
+def rough_seconds(run: Run) -> float:
     """From the table's shape alone, so that a choice based on it is the same on any machine."""
-    size = len(table.variables)
+    size, constraints = run.size, run.constraints
     if size > 30:
         return math.inf
-    per_extension = counting_seconds(table, constraints.max_parents - 1)
+    per_extension = run.scorer.formula.seconds(constraints.max_parents - 1)
     extensions = sum(_count_parent_sets(constraints, constraints.max_parents - 1))
     return float(extensions * per_extension + 2e-9 * size * 2**size)
 
@@ -83,7 +84,7 @@ def _prove(run: Run) -> Generator[None, None, None]:
 def exact(run: Run, _options: Options) -> Steps:
     """Anneals briefly first, so that there is a good network to show and to keep if stopped."""
     yield from anneal(run, _FIRST_ANSWER)
-    run.phase = "exact"
+    run.phase = _PROVING
     for _ in _prove(run):
         yield View
     return "completed"
@@ -95,4 +96,5 @@ EXACT = Algorithm(
     "Proves which network is best, by dynamic programming. For up to about 25 variables.",
     ExactOptions,
     exact,
+    (ANNEALING, _PROVING),
 )

@@ -28,12 +28,12 @@ def _score_extensions(
             if masks[row] >> variable & 1:
                 parents[size] = variable
                 size += 1
-        score_additions(problem.counter, child, parents[:size], scores[row])
+        score_additions(problem.objective, child, parents[:size], scores[row])
 
 
 def _extend(run: Run, child: int, masks: NDArray[np.int64]) -> Generator[None, None, ParentSets]:
     """Each set with one more parent, to the left of its free ones, so that none comes twice."""
-    allowed, required, _ = run.constraints
+    allowed, required = run.constraints.allowed, run.constraints.required
     bits = 1 << np.arange(run.size)
     free = masks & ~bits[required[child]].sum()
     lowest = np.where(free == 0, 1 << run.size, free & -free)
@@ -66,13 +66,8 @@ def _best_subset_scores(
 
 
 def _ceilings(run: Run, child: int, masks: NDArray[np.int64]) -> NDArray[np.float64]:
-    """No larger set scores above this: a perfect fit, less the penalty on twice the parameters."""
-    states = run.problem.counter.bitsets.state_counts
-    parameters = np.full(len(masks), 2.0 * (states[child] - 1))
-    for variable in range(run.size):
-        parameters[masks >> variable & 1 == 1] *= states[variable]
-    parameters *= -run.problem.counter.formula.penalty
-    return parameters
+    members = np.array([masks >> variable & 1 == 1 for variable in range(run.size)]).T
+    return run.scorer.ceilings(child, members)
 
 
 def useful_parent_sets(run: Run, child: int) -> Generator[None, None, ParentSets]:

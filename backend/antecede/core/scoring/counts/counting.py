@@ -7,12 +7,12 @@ from numpy import uint64 as unsigned  # as an index it spares the check for nega
 from numpy.typing import NDArray
 
 from antecede.core.compiler import inlined, kernel
-from antecede.core.scoring.bitsets import Bitsets
-from antecede.core.scoring.popcount import LANES, count_lanes, popcount
+from antecede.core.scoring.counts.bitsets import Bitsets
+from antecede.core.scoring.counts.popcount import LANES, WORD_BITS, count_lanes, popcount
 
 
-class Cells(NamedTuple):
-    """Sets of rows, each a sparse bitset: only the words that hold one of its rows.
+class RowSets(NamedTuple):
+    """The rows of each cell of a family, as a sparse bitset: only the words that hold one.
 
     Only combinations that occur get a cell, so there are never more cells, or words, than rows.
     Splitting reads one of the two sides (the first axis) and writes the other.
@@ -24,12 +24,13 @@ class Cells(NamedTuple):
     combinations: NDArray[np.uint32]  # which combination of the parents each cell belongs to
 
 
-def make_cells(rows: int) -> Cells:
-    return Cells(*(np.zeros((2, rows + 2), np.uint32) for _ in Cells._fields))
+def make_row_sets(bitsets: Bitsets) -> RowSets:
+    rows = bitsets.row_sets.shape[1] * WORD_BITS
+    return RowSets(*(np.zeros((2, rows + 2), np.uint32) for _ in RowSets._fields))
 
 
 @inlined
-def _split(cells: Cells, side: int, count: int, digit: NDArray[np.uint32]) -> int:
+def _split(cells: RowSets, side: int, count: int, digit: NDArray[np.uint32]) -> int:
     """Halve every cell by one binary digit, and return how many halves are not empty."""
     words, masks, starts = cells.words[side], cells.masks[side], cells.starts[side]
     new_words, new_masks = cells.words[1 - side], cells.masks[1 - side]
@@ -54,14 +55,15 @@ def _split(cells: Cells, side: int, count: int, digit: NDArray[np.uint32]) -> in
 
 @kernel
 def split_rows(
-    bitsets: Bitsets, cells: Cells, child: int, parents: NDArray[np.int64]
+    bitsets: Bitsets, cells: RowSets, child: int, parents: NDArray[np.int64]
 ) -> tuple[int, int]:
     """Fill in the family's cells, those of one combination together. Returns side and count."""
-    for word in range(len(bitsets.all_rows)):
+    counted = bitsets.row_sets[bitsets.row_set_of[child]]
+    for word in range(len(counted)):
         cells.words[0, word] = word
-        cells.masks[0, word] = bitsets.all_rows[word]
+        cells.masks[0, word] = counted[word]
     cells.starts[0, 0] = 0
-    cells.starts[0, 1] = len(bitsets.all_rows)
+    cells.starts[0, 1] = len(counted)
     side, count = 0, 1
     for place in range(len(parents) + 1):
         if place < len(parents):
@@ -77,7 +79,16 @@ def split_rows(
 
 
 @inlined
-def combination_end(cells: Cells, side: int, count: int, first: int) -> int:
+def count_combinations(bitsets: Bitsets, parents: NDArray[np.int64]) -> float:
+    """How many are possible, whether they occur or not."""
+    combinations = 1.0
+    for place in range(len(parents)):
+        combinations *= bitsets.state_counts[parents[place]]
+    return combinations
+
+
+@inlined
+def combination_end(cells: RowSets, side: int, count: int, first: int) -> int:
     """The first cell after `first` that belongs to another combination of the parents."""
     end = first + 1
     while end < count and cells.combinations[side, end] == cells.combinations[side, first]:
@@ -86,25 +97,29 @@ def combination_end(cells: Cells, side: int, count: int, first: int) -> int:
 
 
 @inlined
-def cell_size(cells: Cells, side: int, cell: int) -> int:
-    masks = cells.masks[side]
+def cell_size(bitsets: Bitsets, cells: RowSets, side: int, cell: int) -> int:
+    words, masks, shifts = cells.words[side], cells.masks[side], bitsets.shifts
     size = 0
     for at in range(unsigned(cells.starts[side, cell]), unsigned(cells.starts[side, cell + 1])):
-        size += popcount(masks[at])
+        size += popcount(masks[at]) << (shifts[words[at]] if len(shifts) else 0)
     return size
 
 
 @inlined
 def count_states(
-    bitsets: Bitsets, cells: Cells, side: int, cell: int, counts: NDArray[np.uint32]
+    bitsets: Bitsets, cells: RowSets, side: int, cell: int, counts: NDArray[np.uint32]
 ) -> None:
     """Set `counts[lane]` to the number of the cell's rows that have the lane's state."""
     start, end = cells.starts[side, cell], cells.starts[side, cell + 1]
     words, masks = cells.words[side][start:end], cells.masks[side][start:end]
     variables = bitsets.plane_starts[1]
     for tile in range(len(bitsets.tiles)):
-        count_lanes(bitsets.tiles[tile], words, masks, counts[variables + tile * LANES :])
-    size = cell_size(cells, side, cell)
+        lanes = counts[variables + tile * LANES :]
+        if len(bitsets.shifts):
+            count_lanes(bitsets.tiles[tile], words, masks, lanes, bitsets.shifts)
+        else:
+            count_lanes(bitsets.tiles[tile], words, masks, lanes, None)
+    size = cell_size(bitsets, cells, side, cell)
     for lane in range(unsigned(variables)):
         counts[lane] = size
     for plane in range(1, len(bitsets.plane_starts) - 1):

@@ -1,0 +1,1 @@
+"""Counting categories: what the metrics for them are built on."""

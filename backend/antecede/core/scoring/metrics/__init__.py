@@ -1,0 +1,1 @@
+"""A module for each metric, or for those that share their terms."""

@@ -1,0 +1,17 @@
+"""Every metric, in the order in which people are offered them."""
+
+from pkgutil import resolve_name
+
+from antecede.core.scoring.metric import Metric
+
+_DECLARATIONS = (
+    "likelihood:BIC",
+    "dirichlet:K2",
+    "dirichlet:BDEU",
+    "likelihood:AIC",
+)
+
+METRICS: dict[str, Metric] = {
+    metric.name: metric
+    for metric in (resolve_name(f"{__package__}.metrics.{place}") for place in _DECLARATIONS)
+}
