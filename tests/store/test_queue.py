@@ -3,10 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from sqlalchemy import func, select, update
+from sqlalchemy.exc import IntegrityError
+from sqlalchemy.orm import Session
 
+from antecede.services.job_kinds import KINDS
 from antecede.store import queue
 from antecede.store.columns import DatabaseClock
-from antecede.store.models import Bootstrap, Dataset, Event, Priority, Run
+from antecede.store.models import Bootstrap, Dataset, Event, Experiment, Run
 
 
 @pytest.fixture
@@ -28,30 +31,61 @@ def lose_workers(session):
     return queue.recover_lost(session, 500)
 
 
-def test_singles_go_first_then_bootstraps_then_experiments(do, add_run):
-    experiment = add_run(priority=Priority.EXPERIMENT)
-    bootstrap = add_run(priority=Priority.BOOTSTRAP)
-    first, second = add_run(), add_run()
-    assert [do(queue.claim_next, singles_only=True).run_id for _ in "12"] == [first, second]
-    assert do(queue.claim_next, singles_only=True) is None
-    assert [do(queue.claim_next).run_id for _ in "12"] == [bootstrap, experiment]
-    assert do(queue.claim_next) is None
+def claim_next(session):
+    work = queue.first_waiting(session, KINDS)
+    return work and queue.claim(session, work)
 
 
-def test_racing_workers_claim_each_run_once(do, add_run):
-    runs = [add_run() for _ in range(40)]
+@pytest.fixture
+def add_group(sessions, add_run):
+    def add(kind, runs):
+        group = Experiment(name="", preparation_id="p", design={})
+        if kind == "bootstrap":
+            group = Bootstrap(run_id=add_run(status="finished"), resamples=runs, seed=0)
+        with sessions.begin() as session:
+            session.add(group)
+        owner = {"kind": kind, f"{kind}_id": group.id}
+        last_first = [add_run(**owner, position=runs - place) for place in range(runs)]
+        return queue.Work(kind, group.id), last_first[::-1]
+
+    return add
+
+
+def test_singles_go_first_then_bootstraps_then_experiments(do, add_run, add_group):
+    (_, experiment), (_, bootstrap) = add_group("experiment", 2), add_group("bootstrap", 2)
+    singles = [add_run(), add_run()]
+    assert do(queue.first_waiting, ["search"]) == ("search", singles[0])
+    claims = iter(lambda: do(claim_next), None)
+    assert [claim.id for claim in claims] == [*singles, *bootstrap, *experiment]
+
+
+def test_racing_workers_claim_each_run_once(do, add_group):
+    work, runs = add_group("experiment", 40)
     with ThreadPoolExecutor(6) as pool:
-        shares = pool.map(lambda _: list(iter(lambda: do(queue.claim_next), None)), range(6))
-    assert sorted(claim.run_id for share in shares for claim in share) == sorted(runs)
+        shares = pool.map(lambda _: list(iter(lambda: do(queue.claim, work), None)), range(6))
+    assert sorted(claim.id for share in shares for claim in share) == sorted(runs)
+
+
+def test_a_lost_run_of_a_group_is_announced_as_its_group(do, add_group):
+    work, [run] = add_group("bootstrap", 1)
+    do(queue.claim, work)
+    assert do(lose_workers) == [((work, run, 1), "queued")]
+
+
+def test_a_run_cannot_have_two_bootstraps(do, add_run):
+    run = add_run()
+    do(Session.add, Bootstrap(run_id=run, resamples=2, seed=0))
+    with pytest.raises(IntegrityError):
+        do(Session.add, Bootstrap(run_id=run, resamples=2, seed=0))
 
 
 def test_a_stale_worker_changes_nothing(do, read, add_run):
     run = add_run()
-    stale = do(queue.claim_next)
+    stale = do(claim_next)
     assert do(queue.recover_lost, 500) == []
-    assert do(lose_workers) == [(run, "queued")]
+    assert do(lose_workers) == [(stale, "queued")]
     assert do(queue.write_claimed, stale, score=1) is None
-    fresh = do(queue.claim_next)
+    fresh = do(claim_next)
     assert do(queue.write_claimed, stale, status="finished") is None
     do(queue.release, stale)
     assert do(queue.write_claimed, fresh, status="finished", score=2) is False
@@ -63,8 +97,8 @@ def test_three_lost_attempts_fail_a_run_but_releases_do_not_count(do, read, add_
     run = add_run()
     outcomes = []
     for _ in range(3):
-        do(queue.release, do(queue.claim_next))
-        do(queue.write_claimed, do(queue.claim_next), score=-5)
+        do(queue.release, do(claim_next))
+        do(queue.write_claimed, do(claim_next), score=-5)
         outcomes += do(lose_workers)
     assert [status for _, status in outcomes] == ["queued", "queued", "failed"]
     assert read(run).score == -5
@@ -73,7 +107,7 @@ def test_three_lost_attempts_fail_a_run_but_releases_do_not_count(do, read, add_
 
 def test_stop_reaches_a_run_in_each_state(do, read, add_run):
     ended, running, queued = add_run(status="finished"), add_run(), add_run()
-    claim = do(queue.claim_next)
+    claim = do(claim_next)
     do(queue.request_stop, Run.dataset_id == "d")
     assert [read(run).status for run in (ended, running, queued)] == [
         "finished",
@@ -81,13 +115,13 @@ def test_stop_reaches_a_run_in_each_state(do, read, add_run):
         "stopped",
     ]
     assert do(queue.write_claimed, claim) is True
-    assert do(lose_workers) == [(running, "stopped")]
+    assert do(lose_workers) == [(claim, "stopped")]
     assert read(running).ended_at >= read(queued).ended_at
 
 
 def test_continuing_takes_back_a_stop_that_a_worker_has_yet_to_obey(do, read, add_run):
     ended, failed, running = add_run(status="finished"), add_run(status="failed"), add_run()
-    claim = do(queue.claim_next)
+    claim = do(claim_next)
     do(queue.request_stop, Run.dataset_id == "d")
     do(queue.requeue_unfinished, Run.dataset_id == "d")
     assert do(queue.write_claimed, claim, status="stopped") is None

@@ -2,13 +2,13 @@ from antecede.core.search.snapshot import Snapshot
 from antecede.worker.trail import FINE, Trail
 
 
-def snapshot(evaluations, seconds, **fields):
+def snapshot(evaluations, seconds, score=None, **fields):
     return Snapshot(
         **{"phase": "k2", "found_in": "k2", "ordering": [], "arcs": [], **fields},
         evaluations=evaluations,
         factor_evaluations=10 * evaluations,
         seconds=seconds,
-        score=-1e9 + evaluations,
+        score=score or -1e9 + evaluations,
     )
 
 
@@ -41,6 +41,28 @@ def test_a_retry_that_ends_early_keeps_the_better_network():
     trail = Trail(FINE, [best])
     [last] = kept(trail, [snapshot(0, 0), snapshot(50, 1, stop_reason="requested")])
     assert (last.score, last.evaluations, last.stop_reason) == (best.score, 100, "requested")
+
+
+def test_a_retry_keeps_a_best_that_thinning_had_left_out():
+    trail = Trail(FINE, [snapshot(100, 10)], best=snapshot(103, 10.1))
+    assert kept(trail, [snapshot(0, 0), snapshot(102, 1)]) == []
+    assert trail.catching_up
+    [last] = kept(trail, [snapshot(102, 1, stop_reason="requested")])
+    assert (last.score, last.evaluations, last.seconds) == (103 - 1e9, 103, 10.1)
+    assert (trail.latest, trail.catching_up) == (last, False)
+
+
+def test_a_slower_retry_that_runs_out_of_time_reports_all_of_it():
+    trail = Trail(FINE, [snapshot(100, 6)])
+    [last] = kept(trail, [snapshot(90, 10, stop_reason="time")])
+    assert (last.evaluations, last.seconds, trail.latest.seconds) == (100, 10, 10)
+
+
+def test_a_retry_that_is_stopped_never_goes_back_to_a_chain():
+    trail = Trail(FINE, [snapshot(100, 6, score=-50, found_in="chain")])
+    [last] = kept(trail, [snapshot(20, 1, score=-40, arcs=[(0, 1)], stop_reason="requested")])
+    assert (trail.latest.arcs, trail.latest.evaluations) == ([(0, 1)], 20), "As its replay has it"
+    assert (last.score, last.evaluations, last.seconds) == (-40, 100, 6), "The plot goes forwards"
 
 
 def test_the_last_snapshot_waits_for_the_end_and_a_curve_has_no_chain_scores():

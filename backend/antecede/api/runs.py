@@ -94,6 +94,12 @@ class RunDetail(RunSummary):
     settings: Settings
     stop_requested: bool
     attempt: int = Field(description="How many times a worker has taken the run.")
+    catching_up: bool = Field(
+        description="After an interruption, it is repeating its search up to where it was."
+    )
+    version: str | None = Field(
+        description="Of the Antecede that made the result. Only that one replays it identically."
+    )
     variables: list[str] = Field(description="In the order that snapshots number them.")
     reference: runs.RunReference | None
     result: Result | None = Field(description="The best so far.")
@@ -112,6 +118,8 @@ def _detail(session: Session, run: Run) -> RunDetail:
         settings=Settings.model_validate(run.settings),
         stop_requested=run.stop_requested,
         attempt=run.attempt,
+        catching_up=run.catching_up and run.status == "running",
+        version=run.version,
         variables=list(load_table(session, run.preparation_id).variables),
         reference=reference,
         result=result,

@@ -13,7 +13,13 @@ from antecede.logs import start_logging
 _LEAVE_SECONDS = 1.5
 
 
-def worker(supervised: Annotated[bool, typer.Option(hidden=True)] = False) -> None:
+def worker(
+    supervised: Annotated[bool, typer.Option(hidden=True)] = False,
+    kind: Annotated[
+        list[str] | None,
+        typer.Option(help="Take only this kind of work, such as search or experiment. Repeatable."),
+    ] = None,
+) -> None:
     """Take runs from the queue, one at a time. Start one per core, on any hosts."""
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: os._exit(0))
@@ -24,16 +30,17 @@ def worker(supervised: Annotated[bool, typer.Option(hidden=True)] = False) -> No
 
     from antecede.config import read_config
     from antecede.services.broker import Broker
+    from antecede.services.job_kinds import choose_kinds
     from antecede.store.database import connect
     from antecede.store.schema import await_migration
     from antecede.worker.process import Worker
 
-    config = read_config()
+    config, kinds = read_config(), choose_kinds(kind)
     config.make_data_dir()
     engine = connect(config.database, idle_transaction_seconds=config.worker_timeout)
     broker = Broker(config.broker)
     await_migration(engine)
-    process = Worker(config, engine, broker, closing)
+    process = Worker(config, engine, broker, kinds, closing)
     signals: list[int] = []
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda number, _: signals.append(number))

@@ -1,6 +1,7 @@
 """Many runs that start, stop and continue together: an experiment or a bootstrap."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from pydantic import BaseModel
@@ -12,11 +13,12 @@ from antecede.core.search import Settings
 from antecede.services.broker import Broker
 from antecede.services.errors import QueueFullError
 from antecede.store import queue
-from antecede.store.groups import Group, count_statuses, group_key
-from antecede.store.models import Experiment, Preparation, Priority, Run, Worker
+from antecede.store.groups import Group, count_statuses, group_key, lock_group, work_of
+from antecede.store.models import Preparation, Run, SharedSettings, Worker, new_id, utc_now
 
 MAX_GROUP_RUNS = 10_000
 MAX_QUEUED_GROUP_RUNS = 50_000
+_UNANNOUNCED = "unannounced groups"
 
 
 class Member(NamedTuple):
@@ -26,6 +28,7 @@ class Member(NamedTuple):
     cell: int | None = None
     repeat: int | None = None
     resample_seed: int | None = None
+    preparation: Preparation | None = None  # By default the group's.
 
 
 class Progress(BaseModel):
@@ -47,47 +50,76 @@ def add_group(
     if len(members) > MAX_GROUP_RUNS:
         raise InputError(f"That makes {len(members):,} runs, and the limit is {MAX_GROUP_RUNS:,}.")
     _check_room(session, len(members))
-    session.add(group)
-    session.flush()
-    shared = {
-        group_key(group).key: group.id,
-        "created_at": group.created_at,
-        "dataset_id": preparation.dataset_id,
-        "preparation_id": preparation.id,
-        "priority": Priority.EXPERIMENT if isinstance(group, Experiment) else Priority.BOOTSTRAP,
-    }
+    group.id, group.created_at = new_id(), utc_now()
+    owner = {group_key(group).key: group.id}
+    shared = _share_settings(members, owner)
     rows = [
         {
-            **shared,
-            **member._asdict(),
+            **owner,
+            "id": new_id(),
+            "kind": work_of(group).kind,
+            "created_at": group.created_at,
+            "dataset_id": (member.preparation or preparation).dataset_id,
+            "preparation_id": (member.preparation or preparation).id,
             "position": position,
+            "cell": member.cell,
+            "repeat": member.repeat,
+            "resample_seed": member.resample_seed,
             "algorithm": member.settings.algorithm,
             "metric": member.settings.metric,
-            "settings": member.settings.model_dump(mode="json"),
+            "shared_settings_id": shared[position].id,
+            "own_settings": {"seed": member.settings.seed},
         }
         for position, member in enumerate(members)
     ]
+    # All is ready before the first write, from which on SQLite makes other writers wait.
+    session.add(group)
+    session.flush()
+    session.add_all(set(shared))
+    session.flush()
     session.execute(insert(Run), rows)
+    session.info.setdefault(_UNANNOUNCED, []).append(work_of(group))
+
+
+def _share_settings(members: Sequence[Member], owner: Mapping[str, str]) -> list[SharedSettings]:
+    """One for each member, and the same one for members that differ only in their seeds."""
+    by_text: dict[str, SharedSettings] = {}
+    # Copies of one Settings hold the very same objects, which are far quicker to compare.
+    by_identity: dict[tuple[int, ...], SharedSettings] = {}
+    shared = []
+    for member in members:
+        identity = tuple(id(value) for name, value in member.settings if name != "seed")
+        if identity not in by_identity:
+            text = member.settings.model_dump_json(exclude={"seed"})
+            if text not in by_text:
+                by_text[text] = SharedSettings(id=new_id(), settings=json.loads(text), **owner)
+            by_identity[identity] = by_text[text]
+        shared.append(by_identity[identity])
+    return shared
 
 
 def launch(session: Session, broker: Broker) -> None:
-    """Commit, and wake every worker: each then takes one run after another."""
+    """Commit the groups added or continued, and send each worker a batch of each."""
     session.commit()
     workers = len(session.scalars(select(Worker.name)).all())
-    for run_id in queue.next_in_turn(session, workers):
-        broker.announce(run_id)
+    for work in session.info.pop(_UNANNOUNCED, []):
+        for _ in range(max(workers, 1)):
+            broker.announce(work)
 
 
 def stop_group(session: Session, group: Group) -> None:
+    lock_group(session, group)
     queue.request_stop(session, group_key(group) == group.id)
     session.commit()
 
 
 def continue_group(session: Session, broker: Broker, group: Group) -> None:
     """Stopped and failed runs start again, and end as if never disturbed."""
+    lock_group(session, group)
     before = progress(session, group)
     _check_room(session, before.stopped + before.failed)
     queue.requeue_unfinished(session, group_key(group) == group.id)
+    session.info.setdefault(_UNANNOUNCED, []).append(work_of(group))
     launch(session, broker)
 
 
@@ -101,7 +133,7 @@ def progress(session: Session, *groups: Group) -> Progress:
 
 
 def _check_room(session: Session, runs: int) -> None:
-    waiting = queue.count_queued(session, Run.priority != Priority.SINGLE)
+    waiting = queue.count_queued(session, Run.kind.in_(queue.GROUP_KINDS))
     if waiting + runs > MAX_QUEUED_GROUP_RUNS:
         raise QueueFullError(
             f"{waiting:,} runs of experiments and bootstraps are waiting, and the limit is "

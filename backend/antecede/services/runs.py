@@ -18,7 +18,7 @@ from antecede.services.errors import ConflictError, QueueFullError
 from antecede.services.scorers import borrow_scorer, load_table
 from antecede.store import queue
 from antecede.store.database import find
-from antecede.store.models import Dataset, Preparation, Priority, Run
+from antecede.store.models import Dataset, Preparation, Run
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ def start_run(
 ) -> Run:
     check_time_limit(config, settings)
     settings = check(load_table(session, preparation.id), settings)
-    if queue.count_queued(session, Run.priority == Priority.SINGLE) >= config.max_queued_runs:
+    if queue.count_queued(session, Run.kind == "search") >= config.max_queued_runs:
         raise QueueFullError(
             f"{config.max_queued_runs:,} runs are waiting, which is the limit. "
             "Wait for some to end, or stop them."
@@ -68,7 +68,7 @@ def start_run(
     session.add(run)
     session.commit()
     log.info("Run %s: queued (%s)", run.id, run.algorithm)
-    broker.announce(run.id)
+    broker.announce(queue.Work(run.kind, run.id))
     return run
 
 
@@ -165,7 +165,7 @@ def stop_run(session: Session, run_id: str) -> None:
 
 def delete_run(session: Session, run: Run) -> None:
     """A worker that holds the run notices at its next write, and moves on."""
-    if run.priority != Priority.SINGLE:
+    if run.kind != "search":
         raise ConflictError(
             "This run is part of an experiment or a bootstrap: delete that instead."
         )

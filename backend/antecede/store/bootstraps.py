@@ -8,9 +8,9 @@ from antecede.store.models import Bootstrap, Run
 
 
 def find_bootstraps(session: Session, run_id: str) -> list[Bootstrap]:
-    """Newest first. There is more than one only after two requests at the same moment."""
+    """At most one: the database refuses a second."""
     query = select(Bootstrap).where(Bootstrap.run_id == run_id)
-    return list(session.scalars(query.order_by(Bootstrap.created_at.desc())))
+    return list(session.scalars(query))
 
 
 def resampled_networks(session: Session, bootstrap: Bootstrap) -> list[list[Arc]]:

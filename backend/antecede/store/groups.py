@@ -6,12 +6,23 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
 from antecede.store.models import Bootstrap, Experiment, Run, Status
+from antecede.store.queue import Work
 
 Group = Experiment | Bootstrap
 
 
 def group_key(group: Group) -> InstrumentedAttribute[str | None]:
     return Run.experiment_id if isinstance(group, Experiment) else Run.bootstrap_id
+
+
+def work_of(group: Group) -> Work:
+    return Work("experiment" if isinstance(group, Experiment) else "bootstrap", group.id)
+
+
+def lock_group(session: Session, group: Group) -> None:
+    """Changes to all its runs then take turns with each other and with its deletion."""
+    model = type(group)
+    session.execute(select(model.id).where(model.id == group.id).with_for_update(key_share=True))
 
 
 def count_statuses(session: Session, groups: Sequence[Group]) -> dict[Status, int]:

@@ -2,7 +2,6 @@
 
 import secrets
 from datetime import UTC, datetime
-from enum import IntEnum
 from typing import Any, Literal
 
 from sqlalchemy import (
@@ -13,6 +12,7 @@ from sqlalchemy import (
     Index,
     MetaData,
     UniqueConstraint,
+    false,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column, relationship
 
@@ -23,13 +23,7 @@ Status = Literal["queued", "running", "finished", "stopped", "failed"]
 WorkerState = Literal["starting", "compiling", "ready"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 
-
-class Priority(IntEnum):
-    """Lower goes first: someone is watching a single run, and a bootstrap is soon over."""
-
-    SINGLE = 0
-    BOOTSTRAP = 1
-    EXPERIMENT = 2
+RunKind = Literal["search", "bootstrap", "experiment"]
 
 
 def new_id() -> str:
@@ -56,6 +50,7 @@ class Base(DeclarativeBase):
         Json: JSON(none_as_null=True),
         Status: SafeText,
         WorkerState: SafeText,
+        RunKind: SafeText,
     }
 
 
@@ -138,24 +133,58 @@ class Bootstrap(Record):
     __tablename__ = "bootstraps"
 
     run_id: Mapped[str] = mapped_column(
-        ForeignKey("runs.id", ondelete="CASCADE", use_alter=True), index=True
+        ForeignKey("runs.id", ondelete="CASCADE", use_alter=True), index=True, unique=True
     )
     resamples: Mapped[int]
     seed: Mapped[int] = mapped_column(BigInteger)
 
 
-class Run(Record):
+class SharedSettings(Record):
+    """All but the seed, stored once for the runs of a group that are alike."""
+
+    __tablename__ = "shared_settings"
+
+    experiment_id: Mapped[str | None] = mapped_column(
+        ForeignKey("experiments.id", ondelete="CASCADE"), index=True
+    )
+    bootstrap_id: Mapped[str | None] = mapped_column(
+        ForeignKey("bootstraps.id", ondelete="CASCADE"), index=True
+    )
+    settings: Mapped[Json]
+
+
+class Queued(Record):
+    """Something that waits for a worker, which then holds it by a claim."""
+
+    __abstract__ = True
+
+    kind: Mapped[str] = mapped_column(sort_order=-1)
+    status: Mapped[Status] = mapped_column(default="queued", sort_order=-1)
+    stop_requested: Mapped[bool] = mapped_column(default=False, sort_order=-1)
+    attempt: Mapped[int] = mapped_column(
+        default=0, sort_order=-1, doc="Raised by a claim; guards each write."
+    )
+    lost_attempts: Mapped[int] = mapped_column(
+        default=0, sort_order=-1, doc="How often its worker fell silent."
+    )
+    heartbeat: Mapped[float | None] = mapped_column(sort_order=-1, doc="By the database's clock.")
+    started_at: Mapped[datetime | None] = mapped_column(sort_order=-1)
+    ended_at: Mapped[datetime | None] = mapped_column(sort_order=-1)
+    error: Mapped[str | None] = mapped_column(sort_order=-1)
+
+
+class Run(Queued):
     __tablename__ = "runs"
     __table_args__ = (
-        Index(None, "status", "priority", "created_at", "position"),
+        Index(None, "status", "kind", "created_at"),
         Index(
             "ix_runs_listed",  # All that a list filters or sorts by.
-            *("priority", "created_at", "id", "dataset_id", "algorithm", "name", "status"),
+            *("kind", "created_at", "id", "dataset_id", "algorithm", "name", "status"),
             *("score", "arc_count", "evaluations", "seconds"),
         ),
-        Index(None, "dataset_id", "priority", "created_at"),
-        Index(None, "experiment_id", "status"),
-        Index(None, "bootstrap_id", "status"),
+        Index(None, "dataset_id", "kind", "created_at"),
+        Index(None, "experiment_id", "status", "position"),
+        Index(None, "bootstrap_id", "status", "position"),
     )
 
     name: Mapped[str] = mapped_column(default="")
@@ -175,18 +204,17 @@ class Run(Record):
         ForeignKey("bootstraps.id", ondelete="CASCADE")
     )
     resample_seed: Mapped[int | None] = mapped_column(BigInteger)
+    shared_settings_id: Mapped[str | None] = mapped_column(
+        ForeignKey("shared_settings.id", ondelete="CASCADE"), index=True
+    )
 
-    status: Mapped[Status] = mapped_column(default="queued")
-    priority: Mapped[int] = mapped_column(default=Priority.SINGLE)
+    kind: Mapped[RunKind] = mapped_column(default="search", sort_order=-1)
     position: Mapped[int] = mapped_column(default=0, doc="Its turn within its group.")
-    stop_requested: Mapped[bool] = mapped_column(default=False)
-    attempt: Mapped[int] = mapped_column(default=0, doc="Raised by a claim; guards each write.")
-    lost_attempts: Mapped[int] = mapped_column(default=0, doc="How often its worker fell silent.")
-    heartbeat: Mapped[float | None] = mapped_column(doc="By the database's clock.")
     event_count: Mapped[int] = mapped_column(default=0)
-    started_at: Mapped[datetime | None]
-    ended_at: Mapped[datetime | None]
-    error: Mapped[str | None]
+    catching_up: Mapped[bool] = mapped_column(
+        default=False, server_default=false(), doc="Repeating what an earlier attempt had done."
+    )
+    version: Mapped[str | None] = mapped_column(doc="Of the Antecede that made the result.")
 
     # Copied from `result`, so that lists need not read it.
     score: Mapped[float | None]
@@ -197,7 +225,7 @@ class Run(Record):
     stop_reason: Mapped[str | None]
     comparison: Mapped[Json | None]
 
-    settings: Mapped[Json]
+    own_settings: Mapped[Json] = mapped_column("settings")
     curve: Mapped[list[list[float]] | None] = mapped_column(
         JSON(none_as_null=True),
         deferred=True,
@@ -207,6 +235,34 @@ class Run(Record):
 
     dataset: Mapped[Dataset] = relationship()
     preparation: Mapped[Preparation] = relationship()
+    shared_settings: Mapped[SharedSettings | None] = relationship()
+
+    @property
+    def settings(self) -> Json:
+        shared = self.shared_settings.settings if self.shared_settings else {}
+        return shared | self.own_settings
+
+    @settings.setter
+    def settings(self, settings: Json) -> None:
+        self.own_settings = settings
+
+
+class Job(Queued):
+    """Work for a worker that is not one search, such as a validation."""
+
+    __tablename__ = "jobs"
+    __table_args__ = (
+        UniqueConstraint("kind", "subject_id"),
+        Index(None, "status", "kind", "created_at"),
+    )
+
+    subject_id: Mapped[str] = mapped_column(doc="What it is about, such as a network.")
+    dataset_id: Mapped[str] = mapped_column(
+        ForeignKey("datasets.id", ondelete="CASCADE"), index=True
+    )
+    share: Mapped[float] = mapped_column(default=0, doc="How much is done, from 0 to 1.")
+    arguments: Mapped[Json]
+    result: Mapped[Json | None]
 
 
 class Event(Base):
@@ -225,3 +281,12 @@ class Worker(Base):
     name: Mapped[str] = mapped_column(primary_key=True)
     state: Mapped[WorkerState]
     heartbeat: Mapped[float] = mapped_column(doc="By the database's clock.")
+
+
+class SignOut(Base):
+    """A cookie that is no longer good."""
+
+    __tablename__ = "sign_outs"
+
+    seal: Mapped[str] = mapped_column(primary_key=True)
+    expiry: Mapped[int] = mapped_column(BigInteger, doc="The cookie's, in seconds since 1970.")

@@ -1,80 +1,116 @@
-"""The queue is the runs table. Each change of a run's state is one conditional update."""
+"""The queue is the runs and the jobs. Each change of their state is one conditional update."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Update, case, func, literal, select, update
 from sqlalchemy.orm import Session
 
 from antecede.store.columns import DatabaseClock, UtcTime
-from antecede.store.models import ACTIVE, Priority, Run, utc_now
+from antecede.store.models import ACTIVE, Job, Queued, Run, utc_now
 
 MAX_ATTEMPTS = 3
-_IN_TURN = (Run.priority, Run.created_at, Run.position)
-_STOPPED_OR_QUEUED = case((Run.stop_requested, "stopped"), else_="queued")
+GROUP_KINDS = ("bootstrap", "experiment")
+_RUNS_NAMED_BY = {"search": Run.id, "bootstrap": Run.bootstrap_id, "experiment": Run.experiment_id}
+
+
+class Work(NamedTuple):
+    """What a message names: a single run, a group of runs, or a job."""
+
+    kind: str
+    id: str
 
 
 class Claim(NamedTuple):
-    """The right to write to a run. It lapses when the run is requeued, ended or deleted."""
+    """The right to write to a run or a job. It lapses when that is requeued, ended or deleted."""
 
-    run_id: str
+    work: Work
+    id: str
     attempt: int
-    priority: int
-    event_count: int
+
+    @property
+    def model(self) -> type[Queued]:
+        return _model(self.work.kind)
+
+    def __str__(self) -> str:
+        return f"{self.model.__name__} {self.id}"
 
 
-def claim_next(session: Session, *, singles_only: bool = False) -> Claim | None:
-    waiting = select(Run.id).where(Run.status == "queued").order_by(*_IN_TURN).limit(1)
-    if singles_only:
-        waiting = waiting.where(Run.priority == Priority.SINGLE)
-    first = waiting.with_for_update(skip_locked=True).correlate(None).scalar_subquery()
-    claiming = _change(Run.id == first, Run.status == "queued").values(
-        status="running", attempt=Run.attempt + 1, heartbeat=DatabaseClock(), started_at=utc_now()
+def first_waiting(session: Session, kinds: Iterable[str]) -> Work | None:
+    """The oldest of the first kind that has any."""
+    for kind in kinds:
+        model = _model(kind)
+        waiting = select(_RUNS_NAMED_BY.get(kind, Job.id)).where(
+            model.status == "queued", model.kind == kind
+        )
+        if work_id := session.scalar(waiting.order_by(model.created_at).limit(1)):
+            return Work(kind, work_id)
+    return None
+
+
+def claim(session: Session, work: Work) -> Claim | None:
+    """Of a group, its next run. None if nothing waits there any more."""
+    model = _model(work.kind)
+    waiting = select(model.id).where(
+        _RUNS_NAMED_BY.get(work.kind, Job.id) == work.id, model.status == "queued"
     )
-    row = session.execute(
-        claiming.returning(Run.id, Run.attempt, Run.priority, Run.event_count)
-    ).first()
-    return Claim(*row) if row else None
+    if work.kind in GROUP_KINDS:
+        waiting = waiting.order_by(Run.position).limit(1)
+    first = waiting.with_for_update(skip_locked=True).correlate(None).scalar_subquery()
+    claiming = _change(model, model.id == first, model.status == "queued").values(
+        status="running", attempt=model.attempt + 1, heartbeat=DatabaseClock(), started_at=utc_now()
+    )
+    if model is Run:
+        claiming = claiming.values(catching_up=Run.event_count > 0)
+    row = session.execute(claiming.returning(model.id, model.attempt)).first()
+    return Claim(work, *row) if row else None
 
 
 def write_claimed(session: Session, claim: Claim, **values: object) -> bool | None:
     """Also a heartbeat. Returns whether a stop is requested, or None if the claim has lapsed."""
-    writing = _change(*_held(claim)).values(heartbeat=DatabaseClock(), **values)
-    return session.scalar(writing.returning(Run.stop_requested))
+    writing = _change_claimed(claim).values(heartbeat=DatabaseClock(), **values)
+    return session.scalar(writing.returning(claim.model.stop_requested))
 
 
 def release(session: Session, claim: Claim) -> None:
-    """Give a run back, through no fault of its own."""
-    session.execute(_change(*_held(claim)).values(**_requeued()))
+    """Give it back, through no fault of its own."""
+    session.execute(_change_claimed(claim).values(**_requeued(claim.model)))
 
 
-def recover_lost(session: Session, timeout: float) -> list[tuple[str, str]]:
-    """Requeue or fail the runs whose workers fell silent. Returns their ids and new statuses."""
-    lost = (Run.status == "running", Run.heartbeat < DatabaseClock() - timeout)
-    ids = session.scalars(select(Run.id).where(*lost).with_for_update(skip_locked=True)).all()
+def recover_lost(session: Session, timeout: float) -> list[tuple[Claim, str]]:
+    """Requeue or fail what silent workers hold. Returns their claims and the new statuses."""
+    return [*_recover(session, Run, timeout), *_recover(session, Job, timeout)]
+
+
+def _recover(session: Session, model: type[Queued], timeout: float) -> list[tuple[Claim, str]]:
+    lost = (model.status == "running", model.heartbeat < DatabaseClock() - timeout)
+    ids = session.scalars(select(model.id).where(*lost).with_for_update(skip_locked=True)).all()
     if not ids:
         return []
+    work_id = func.coalesce(Run.experiment_id, Run.bootstrap_id, Run.id) if model is Run else Job.id
     recovering = (
-        _change(Run.id.in_(ids), *lost)
-        .values(lost_attempts=Run.lost_attempts + 1)
-        .returning(Run.id, Run.status)
+        _change(model, model.id.in_(ids), *lost)
+        .values(lost_attempts=model.lost_attempts + 1)
+        .returning(model.kind, work_id.label("work_id"), model.id, model.attempt, model.status)
     )
-    failing = recovering.where(Run.lost_attempts + 1 >= MAX_ATTEMPTS, ~Run.stop_requested).values(
+    hopeless = (model.lost_attempts + 1 >= MAX_ATTEMPTS, ~model.stop_requested)
+    failing = recovering.where(*hopeless).values(
         status="failed",
         ended_at=utc_now(),
         error=f"Its worker died or fell silent in each of {MAX_ATTEMPTS} attempts, perhaps for "
         "lack of memory. Try fewer variables or parents, or another algorithm.",
     )
-    rows = [*session.execute(failing), *session.execute(recovering.values(**_requeued()))]
-    return [(run_id, status) for run_id, status in rows]
+    rows = [*session.execute(failing), *session.execute(recovering.values(**_requeued(model)))]
+    return [(Claim(Work(row.kind, row.work_id), row.id, row.attempt), row.status) for row in rows]
 
 
-def request_stop(session: Session, which: ColumnElement[bool]) -> None:
-    """A queued run stops here and now; a running one when its worker sees the flag."""
-    queued = Run.status == "queued"
+def request_stop(session: Session, which: ColumnElement[bool], model: type[Queued] = Run) -> None:
+    """What is queued stops here and now; what is running, when its worker sees the flag."""
+    queued = model.status == "queued"
     session.execute(
-        _change(which, Run.status.in_(ACTIVE)).values(
+        _change(model, which, model.status.in_(ACTIVE)).values(
             stop_requested=True,
-            status=case((queued, "stopped"), else_=Run.status),
+            status=case((queued, "stopped"), else_=model.status),
             ended_at=case((queued, literal(utc_now(), UtcTime))),
         )
     )
@@ -86,7 +122,7 @@ def requeue_unfinished(session: Session, which: ColumnElement[bool]) -> None:
         (Run.status == "running") & Run.stop_requested
     )
     session.execute(
-        _change(which, unfinished).values(
+        _change(Run, which, unfinished).values(
             status="queued",
             stop_requested=False,
             stop_reason=None,
@@ -97,24 +133,28 @@ def requeue_unfinished(session: Session, which: ColumnElement[bool]) -> None:
     )
 
 
-def next_in_turn(session: Session, limit: int, *conditions: ColumnElement[bool]) -> list[str]:
-    waiting = select(Run.id).where(Run.status == "queued", *conditions)
-    return list(session.scalars(waiting.order_by(*_IN_TURN).limit(limit)))
-
-
 def count_queued(session: Session, *conditions: ColumnElement[bool]) -> int:
     counting = select(func.count()).select_from(Run).where(Run.status == "queued", *conditions)
     return session.execute(counting).scalar_one()
 
 
-def _change(*conditions: ColumnElement[bool]) -> Update:
-    return update(Run).where(*conditions).execution_options(synchronize_session=False)
+def _model(kind: str) -> type[Queued]:
+    return Run if kind in _RUNS_NAMED_BY else Job
 
 
-def _held(claim: Claim) -> tuple[ColumnElement[bool], ...]:
-    return Run.id == claim.run_id, Run.attempt == claim.attempt, Run.status == "running"
+def _change(model: type[Queued], *conditions: ColumnElement[bool]) -> Update:
+    return update(model).where(*conditions).execution_options(synchronize_session=False)
 
 
-def _requeued() -> dict[str, object]:
-    ended_at = case((Run.stop_requested, literal(utc_now(), UtcTime)))
-    return {"status": _STOPPED_OR_QUEUED, "ended_at": ended_at}
+def _change_claimed(claim: Claim) -> Update:
+    model = claim.model
+    return _change(
+        model, model.id == claim.id, model.attempt == claim.attempt, model.status == "running"
+    )
+
+
+def _requeued(model: type[Queued]) -> dict[str, object]:
+    return {
+        "status": case((model.stop_requested, "stopped"), else_="queued"),
+        "ended_at": case((model.stop_requested, literal(utc_now(), UtcTime))),
+    }

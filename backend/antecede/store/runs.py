@@ -6,7 +6,7 @@ from typing import Literal
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session, selectinload
 
-from antecede.store.models import Dataset, Priority, Run, Status
+from antecede.store.models import Dataset, Run, Status
 
 SortKey = Literal[
     "created_at", "name", "algorithm", "status", "score", "arc_count", "evaluations", "seconds"
@@ -30,7 +30,7 @@ def select_runs(wanted: RunFilter) -> Select[Run]:
     """All of the filter but `q`."""
     query = _with_datasets()
     if wanted.experiment_id is None:
-        query = query.where(Run.priority == Priority.SINGLE)
+        query = query.where(Run.kind == "search")
     for name in ("dataset_id", "experiment_id", "status", "algorithm"):
         if (value := getattr(wanted, name)) is not None:
             query = query.where(getattr(Run, name) == value)

@@ -1,4 +1,4 @@
-"""The life of a worker: a Celery consumer that runs one search at a time."""
+"""The life of a worker: its heartbeat, its Celery consumer and its sweep."""
 
 import logging
 import os
@@ -6,22 +6,22 @@ import socket
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 
 from filelock import FileLock
-from kombu.transport.sqlalchemy import Transport as SqliteTransport
 from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from antecede.config import Config
 from antecede.core.machine_code import CACHE_FOLDER
 from antecede.core.search import kernels_compiled, load_kernels
-from antecede.services.broker import TASK, Broker
+from antecede.services.broker import Broker
 from antecede.store import queue, workers
 from antecede.store.database import open_sessions
 from antecede.store.models import WorkerState
-from antecede.worker.attempt import Attempt
+from antecede.worker.consumer import consume
+from antecede.worker.runner import Runner
 from antecede.worker.sweeper import start_sweeper
 
 log = logging.getLogger(__name__)
@@ -31,7 +31,12 @@ class Worker:
     """Its threads are daemons: it leaves by giving its run back, not by waiting for it."""
 
     def __init__(
-        self, config: Config, engine: Engine, broker: Broker, closing: threading.Event
+        self,
+        config: Config,
+        engine: Engine,
+        broker: Broker,
+        kinds: Sequence[str],
+        closing: threading.Event,
     ) -> None:
         self._config = config
         self._sessions = open_sessions(engine)
@@ -39,8 +44,8 @@ class Worker:
         self._closing = closing
         self._name = f"{socket.gethostname()}-{os.getpid()}"
         self._state: WorkerState = "starting" if kernels_compiled() else "compiling"
-        self._turn = threading.Lock()
-        self._attempt: Attempt | None = None
+        self._kinds = kinds
+        self._runner = Runner(config, self._sessions, broker, kinds, closing)
 
     def start(self) -> None:
         start_sweeper(self._config, self._sessions, self._broker)
@@ -48,12 +53,14 @@ class Worker:
         self._spawn(self._consume)
 
     def leave(self) -> None:
+        claims = self._runner.claims
         with suppress(SQLAlchemyError), self._sessions.begin() as session:
-            if attempt := self._attempt:
-                for claim in filter(None, (attempt.claim, attempt.successor)):
-                    queue.release(session, claim)
-                    log.info("Run %s: given back to the queue", claim.run_id)
+            for claim in claims:
+                queue.release(session, claim)
+                log.info("%s: given back to the queue", claim)
             workers.sign_off(session, self._name, self._config.worker_timeout)
+        for claim in claims:
+            self._broker.publish(claim.work)
 
     def _spawn(self, work: Callable[[], None]) -> None:
         """A worker with a dead thread would look alive and do nothing, so it closes."""
@@ -77,53 +84,15 @@ class Worker:
             _compile_kernels()
         load_kernels()
         self._state = "ready"
-        self._spawn(self._look_unasked)
+        self._spawn(self._sweep)
         log.info("Worker %s is ready", self._name)
+        consume(self._broker, self._name, self._kinds, self._runner.carry_out)
 
-        # kombu polls SQLite once a second, and this transport refuses the option that changes it.
-        SqliteTransport.polling_interval = 0.1
-        celery = self._broker.celery
-        celery.set_current()  # The solo pool looks its task up in the current app.
-
-        @celery.task(name=TASK, shared=False)
-        def look_at(run_id: str) -> None:
-            log.debug("Run %s: announced", run_id)
-            self._take_runs()
-
-        celery.WorkController(
-            hostname=self._name,
-            pool_cls="solo",
-            concurrency=1,
-            without_heartbeat=True,
-            without_gossip=True,
-            without_mingle=True,
-        ).start()
-
-    def _look_unasked(self) -> None:
-        """Makes up for lost messages and a dead broker, without sending any message twice."""
+    def _sweep(self) -> None:
+        """The net under lost messages and a dead broker."""
         while not self._closing.is_set():
-            self._take_runs()
-            time.sleep(self._config.heartbeat_seconds)
-
-    def _take_runs(self) -> None:
-        """Goes on until the queue is empty, so a group's runs find the scorer's cache warm."""
-        with self._turn:
-            claim = self._claim()
-            while claim:
-                self._attempt = Attempt(self._sessions, self._config, claim)
-                self._attempt.run()
-                claim, self._attempt = self._attempt.successor, None
-                claim = claim or self._claim()
-
-    def _claim(self) -> queue.Claim | None:
-        if self._closing.is_set():
-            return None
-        try:
-            with self._sessions.begin() as session:
-                return queue.claim_next(session)
-        except SQLAlchemyError as error:
-            log.warning("The database does not answer: %s", str(error).splitlines()[0])
-            return None
+            if not self._runner.take_unannounced():
+                time.sleep(self._config.worker_timeout / 2)
 
 
 def _compile_kernels() -> None:

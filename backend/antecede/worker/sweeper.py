@@ -1,4 +1,4 @@
-"""Gives the runs of lost workers back to the queue. The API and every worker run one."""
+"""Gives the work of lost workers back to the queue. The API and every worker run one."""
 
 import logging
 import threading
@@ -29,7 +29,6 @@ def _sweep(config: Config, sessions: Sessions, broker: Broker) -> None:
         time.sleep(config.heartbeat_seconds)
         try:
             with sessions.begin() as session:
-                idle = not queue.next_in_turn(session, 1)
                 # After an outage or a laptop's sleep every heartbeat is stale, through no fault
                 # of the workers. They get a moment to write a new one.
                 if time.time() - looked > config.worker_timeout:
@@ -40,10 +39,10 @@ def _sweep(config: Config, sessions: Sessions, broker: Broker) -> None:
         except SQLAlchemyError:
             steady_since = time.time()
             continue
-        for run_id, status in lost:
-            log.warning("Run %s: its worker fell silent, and it is now %s", run_id, status)
+        for claim, status in lost:
+            log.warning("%s: its worker fell silent, and it is now %s", claim, status)
             if status == "queued":
-                broker.announce(run_id)
-        if idle and looked - tidied > _TIDY_SECONDS:
-            broker.purge()
+                broker.announce(claim.work)
+        if looked - tidied > _TIDY_SECONDS:
+            broker.tidy()
             tidied = looked

@@ -22,33 +22,36 @@ COARSE = Detail(evaluations=1.2, seconds=1.2)
 class Trail:
     """Thins snapshots, so that their number grows with the logarithm of a run's length.
 
-    A retry walks the same path again, so it adds nothing until it passes what is `stored`.
+    A retry walks the same path again, so it adds nothing until it passes the `best` of the earlier
+    attempts, which by default is the last of the `stored`.
     """
 
-    def __init__(self, detail: Detail, stored: Sequence[Snapshot] = ()) -> None:
-        self.latest = stored[-1] if stored else None
+    def __init__(
+        self, detail: Detail, stored: Sequence[Snapshot] = (), best: Snapshot | None = None
+    ) -> None:
+        best = best or (stored[-1] if stored else None)
+        self.latest = best and best.model_copy(update={"stop_reason": None})
+        self.catching_up = bool(stored)
         self._detail = detail
         self._kept = list(stored)
         self._taken = len(stored)
-        self._catching_up = bool(stored)
         self._delay = 0.0
         self._phase_changes = 0
 
     def offer(self, snapshot: Snapshot) -> None:
-        if self._catching_up and self.latest:
-            behind = _cost(snapshot) <= _cost(self.latest) or snapshot.score < self.latest.score
+        if self.catching_up and (best := self.latest):
+            behind = _cost(snapshot) <= _cost(best) or snapshot.score < best.score
             if behind and not snapshot.stop_reason:
                 return
             if behind and snapshot.stop_reason in ("requested", "time"):
-                snapshot = self.latest.model_copy(update={"stop_reason": snapshot.stop_reason})
-            self._catching_up = False
+                snapshot = _cut_short(snapshot, best)
             # A faster retry must not make the plot's time run backwards.
-            self._delay = max(0.0, self.latest.seconds - snapshot.seconds)
-        self.latest = snapshot
+            self._delay = max(0.0, self._kept[-1].seconds - snapshot.seconds)
+        self.latest, self.catching_up = snapshot, False
         if self._delay:
             snapshot = snapshot.model_copy(update={"seconds": snapshot.seconds + self._delay})
         if self._is_news(snapshot):
-            self._kept.append(snapshot)
+            self._kept.append(self._not_before_the_last(snapshot))
 
     def take_new(self, *, with_end: bool) -> list[Snapshot]:
         """Those kept since the last call. Another thread may be offering more meanwhile."""
@@ -66,6 +69,16 @@ class Trail:
             if not is_stand_in(point) or point is self._kept[-1]
         ]
 
+    def _not_before_the_last(self, snapshot: Snapshot) -> Snapshot:
+        """A retry that is cut short can end at a lower cost than the plot has reached."""
+        if not self._kept or not snapshot.stop_reason:
+            return snapshot
+        costs = ("evaluations", "factor_evaluations")
+        spent = {
+            cost: max(getattr(snapshot, cost), getattr(self._kept[-1], cost)) for cost in costs
+        }
+        return snapshot.model_copy(update=spent)
+
     def _is_news(self, snapshot: Snapshot) -> bool:
         if not self._kept or snapshot.stop_reason:
             return True
@@ -78,6 +91,13 @@ class Trail:
             or snapshot.factor_evaluations > kept.factor_evaluations * self._detail.evaluations
             or snapshot.seconds > max(kept.seconds * self._detail.seconds, kept.seconds + 0.1)
         )
+
+
+def _cut_short(end: Snapshot, best: Snapshot) -> Snapshot:
+    """The end of a retry that never caught up. A chain is only a step towards a network."""
+    kept = end if end.score > best.score or best.found_in == "chain" else best
+    seconds = max(end.seconds, best.seconds)
+    return kept.model_copy(update={"stop_reason": end.stop_reason, "seconds": seconds})
 
 
 def _cost(snapshot: Snapshot) -> tuple[int, int]:

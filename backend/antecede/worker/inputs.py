@@ -13,15 +13,16 @@ from antecede.services.datasets import note_texts, paired_reference
 from antecede.services.runs import searched_table
 from antecede.store.database import find
 from antecede.store.events import read_snapshots
-from antecede.store.models import Priority, Run
+from antecede.store.models import Json, Run
 from antecede.worker.trail import COARSE, FINE, Trail
 
 
 @dataclass(frozen=True)
-class Job:
+class Inputs:
     table: Table
     settings: Settings
     trail: Trail
+    event_count: int
     notes: list[str]
     reference: Network | None = None
     held_out: Table | None = None
@@ -30,19 +31,35 @@ class Job:
         return summarise(self.table, self.settings, snapshot, self.notes)
 
 
-def load_job(session: Session, run_id: str) -> Job:
+def load_inputs(session: Session, run_id: str) -> Inputs:
     run = find(session, Run, run_id)
     table, settings = searched_table(session, run), Settings.model_validate(run.settings)
     stored = read_snapshots(session, run.id) if run.event_count else []
-    trail = Trail(FINE if run.priority == Priority.SINGLE else COARSE, stored)
+    best = _best_snapshot(table, stored[-1], run.result) if stored else None
+    trail = Trail(FINE if run.kind == "search" else COARSE, stored, best)
     if run.bootstrap_id:
-        return Job(table, settings, trail, notes=[])
+        return Inputs(table, settings, trail, run.event_count, notes=[])
     packed = run.preparation.packed_held_out
-    return Job(
+    return Inputs(
         table,
         settings,
         trail,
+        run.event_count,
         note_texts(run.preparation),
         paired_reference(run.dataset, table),
         unpack(packed) if packed else None,
+    )
+
+
+def _best_snapshot(table: Table, last: Snapshot, stored: Json | None) -> Snapshot:
+    """Where an earlier attempt had got to. Snapshots are thinned, so its result may be further."""
+    result = Result.model_validate(stored) if stored else None
+    if result is None or result.score < last.score or result.evaluations < last.evaluations:
+        return last
+    return last.model_copy(
+        update={
+            **result.model_dump(include={"evaluations", "factor_evaluations", "seconds", "score"}),
+            "ordering": [table.index[name] for name in result.ordering],
+            "arcs": [(table.index[parent], table.index[child]) for parent, child in result.arcs],
+        }
     )
