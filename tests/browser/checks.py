@@ -14,20 +14,39 @@ _RUN_AXE = """async () => {
     return (await axe.run({ resultTypes: ["violations"] })).violations;
 }"""
 
-_READ_GRAPH = """(element) => {
-    const { cy } = element._cyreg;
-    const name = (node) => node.data("name");
+_READ_GRAPH = """(pane) => {
+    const all = (selector) => [...pane.querySelectorAll(selector)];
+    const corner = pane.getBoundingClientRect();
+    const inPane = ({ x, y }) => ({ x: x - corner.x, y: y - corner.y });
+    const nodes = all("[data-variable]");
+    const place = (node) => {
+        const { e, f } = node.transform.baseVal[0].matrix;
+        return [node.dataset.variable, { x: e, y: f }];
+    };
+    const inside = (node) => {
+        const { left, right, top, bottom } = node.getBoundingClientRect();
+        return left >= corner.left && right <= corner.right
+            && top >= corner.top && bottom <= corner.bottom;
+    };
+    const names = (some) => some.map((node) => node.dataset.variable);
     return {
-        zoom: cy.zoom(),
-        positions: Object.fromEntries(cy.nodes().map((node) => [name(node), node.position()])),
-        faded: cy.nodes(".faded").map(name),
-        arcs: cy.edges().map((edge) => ({
-            arc: [name(edge.source()), name(edge.target())],
-            kind: edge.data("kind"),
-            line: edge.style("line-style") + edge.style("line-dash-pattern"),
-            head: edge.style("target-arrow-shape"),
-            middle: edge.renderedMidpoint(),
-        })),
+        zoom: Number(all("[data-zoom]")[0].dataset.zoom),
+        positions: Object.fromEntries(nodes.map(place)),
+        faded: names(nodes.filter((node) => node.dataset.emphasis === "faded")),
+        in_view: names(nodes.filter(inside)),
+        arcs: all("[data-from]").map((arc) => {
+            const line = arc.querySelector("[data-shaft]");
+            const middle = line.getPointAtLength(line.getTotalLength() / 2);
+            return {
+                arc: [arc.dataset.from, arc.dataset.to],
+                kind: arc.dataset.kind,
+                line: line.getAttribute("stroke-dasharray"),
+                head: arc.querySelector("polygon") ? "triangle" : "none",
+                cut: arc.querySelector("[data-cut]") !== null,
+                emphasis: arc.dataset.emphasis,
+                middle: inPane(middle.matrixTransform(line.getScreenCTM())),
+            };
+        }),
     };
 }"""
 
@@ -48,7 +67,7 @@ def graph_of(page):
 
 
 def read_graph(page):
-    """The nodes and arcs that Cytoscape holds, once it has drawn them."""
+    """The nodes and arcs of the first graph, once it is drawn."""
     expect(graph_of(page)).to_have_attribute("aria-busy", "false")
     return graph_of(page).evaluate(_READ_GRAPH)
 

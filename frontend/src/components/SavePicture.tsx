@@ -4,21 +4,25 @@ import { useMutation } from "@tanstack/react-query";
 import type { ReactElement } from "react";
 
 import { download } from "./download";
+import { rasterise, svgFile } from "./rasterise";
 
-const LONGEST_SIDE = 8000;
+const CONVERTERS = {
+  svg: svgFile,
+  png: async (svg: string) => (await rasterise(svg)).convertToBlob(),
+  pdf: async (svg: string) => (await import("./pdf")).pdfFile(svg),
+};
 
 interface SavePictureProps {
   /** What the picture is, for the button's label: "graph", "plot". */
   subject: string;
   fileName: string;
-  drawSvg: () => string;
+  drawSvg: () => string | Promise<string>;
 }
 
 export function SavePicture({ subject, fileName, drawSvg }: SavePictureProps): ReactElement {
   const save = useMutation({
-    async mutationFn(format: "svg" | "png") {
-      const svg = new Blob([drawSvg()], { type: "image/svg+xml" });
-      download(format === "svg" ? svg : await rasterise(svg), `${fileName}.${format}`);
+    async mutationFn(format: keyof typeof CONVERTERS) {
+      download(await CONVERTERS[format](await drawSvg()), `${fileName}.${format}`);
     },
   });
   const label = `Save the ${subject} as a picture`;
@@ -32,17 +36,8 @@ export function SavePicture({ subject, fileName, drawSvg }: SavePictureProps): R
       <Menu.Dropdown>
         <Menu.Item onClick={() => save.mutate("svg")}>Save as SVG</Menu.Item>
         <Menu.Item onClick={() => save.mutate("png")}>Save as PNG</Menu.Item>
+        <Menu.Item onClick={() => save.mutate("pdf")}>Save as PDF</Menu.Item>
       </Menu.Dropdown>
     </Menu>
   );
-}
-
-async function rasterise(svg: Blob): Promise<Blob> {
-  const image = new Image();
-  image.src = URL.createObjectURL(svg);
-  await image.decode().finally(() => URL.revokeObjectURL(image.src));
-  const scale = Math.min(2, LONGEST_SIDE / Math.max(image.width, image.height));
-  const canvas = new OffscreenCanvas(image.width * scale, image.height * scale);
-  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
-  return canvas.convertToBlob();
 }

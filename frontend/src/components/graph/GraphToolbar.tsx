@@ -53,8 +53,8 @@ export function GraphToolbar(props: GraphToolbarProps): ReactElement {
       <Group gap={0} wrap="nowrap">
         <Tool icon={IconZoomIn} label="Zoom in" onClick={() => view.zoomBy(1.3)} />
         <Tool icon={IconZoomOut} label="Zoom out" onClick={() => view.zoomBy(1 / 1.3)} />
-        <Tool icon={IconMaximize} label="Fit the whole graph" onClick={() => view.fit()} />
-        <Tool icon={IconSitemap} label="Lay out again" onClick={() => void view.layOut()} />
+        <Tool icon={IconMaximize} label="Fit the whole graph" onClick={() => view.fitWhole()} />
+        <Tool icon={IconSitemap} label="Lay out again" onClick={() => view.layOutAgain()} />
         {save}
       </Group>
       {controls && <Box ml={{ sm: "auto" }}>{controls}</Box>}

@@ -1,37 +1,37 @@
-import { Box, Center, Menu } from "@mantine/core";
+import { Box, Button, Center, Group, Menu, Text } from "@mantine/core";
 import {
   useEffect,
   useEffectEvent,
+  useId,
   useMemo,
-  useRef,
   useState,
   useSyncExternalStore,
-  type KeyboardEvent,
   type ReactElement,
   type ReactNode,
 } from "react";
 
-import { plural } from "../format";
+import { formatNumber } from "../format";
 import { Waiting } from "../Loaded";
 import { usePalette } from "../palette";
 import { SavePicture } from "../SavePicture";
-import { markovBlanket, type GraphArc } from "./arcs";
-import { GraphCanvas } from "./canvas";
-import { LARGE_GRAPH, type Point } from "./geometry";
+import { markovBlanket, neighbourhood, type ArcEnds, type GraphArc } from "./arcs";
+import type { Content } from "./Drawing";
+import type { Point } from "./geometry";
+import { GraphPane } from "./GraphPane";
 import { GraphToolbar } from "./GraphToolbar";
-import { graphSvg } from "./svg";
+import { keyOf, SAMPLE } from "./key";
+import type { PointerActions } from "./usePointer";
 import type { GraphView } from "./view";
 
-interface NetworkGraphProps {
+interface NetworkGraphProps extends Content, Omit<PointerActions, "onArcMenu"> {
   /** From `useGraphView`. Panes with the same view share positions, pan and zoom. */
   view: GraphView;
-  variables: readonly string[];
-  arcs: readonly GraphArc[];
   /** Any CSS height, toolbar included. */
   height: number | string;
   fileName: string;
+  /** It is brought into view with its neighbours, and its arcs stand out. */
   selected: string | null;
-  onSelect: (variable: string | null) => void;
+  selectedArc?: ArcEnds | null;
   /** Menu items for a right-click on an arc. */
   arcMenu?: (arc: GraphArc) => ReactNode;
   /** More controls for the toolbar. */
@@ -40,91 +40,44 @@ interface NetworkGraphProps {
   waitingFor?: string;
 }
 
-const PAN_KEYS: Record<string, [number, number]> = {
-  ArrowLeft: [60, 0],
-  ArrowRight: [-60, 0],
-  ArrowUp: [0, 60],
-  ArrowDown: [0, -60],
-};
-
 export function NetworkGraph(props: NetworkGraphProps): ReactElement {
-  const { view, variables, arcs, height, fileName, selected, onSelect, arcMenu } = props;
-  const palette = usePalette();
-  const container = useRef<HTMLDivElement>(null);
-  const canvas = useRef<GraphCanvas>(null);
+  const { view, variables, arcs, nodes, strengthLabels, selected, arcMenu } = props;
+  const content = { variables, arcs, nodes, strengthLabels };
+  const scene = useSyncExternalStore(view.subscribe, () => view.scene);
   const [focused, setFocused] = useState(false);
   const [menu, setMenu] = useState<{ arc: GraphArc; at: Point; opened: boolean } | null>(null);
-  const drawn = useSyncExternalStore(view.subscribe, () => view.boxes.size > 0);
-  const large = variables.length > LARGE_GRAPH;
-  const focus = useMemo(
-    () => (focused && selected !== null ? markovBlanket(selected, arcs) : null),
+  const around = useMemo(
+    () => (selected === null ? null : (focused ? markovBlanket : neighbourhood)(selected, arcs)),
     [focused, selected, arcs],
   );
-  const select = useEffectEvent(onSelect);
-
-  useEffect(() => {
-    if (!container.current) return;
-    const created = new GraphCanvas(container.current, view, large, {
-      select: (variable) => select(variable),
-      arcMenu: (arc, at) => setMenu({ arc, at, opened: true }),
-    });
-    canvas.current = created;
-    return () => created.destroy();
-  }, [view, large]);
-  useEffect(() => canvas.current?.paint(palette), [view, large, palette]);
-  useEffect(
-    () => canvas.current?.show({ variables, arcs, selected, focus }),
-    [view, variables, arcs, selected, focus],
-  );
+  const attend = useAttention(view, around, arcs);
 
   function find(variable: string | null): void {
-    onSelect(variable);
-    if (variable === null) return;
-    if (focused) view.fit(markovBlanket(variable, arcs));
-    else view.reveal(variable);
+    if (variable === null && selected !== null) attend();
+    else props.onSelect(variable);
   }
 
-  function changeFocus(on: boolean): void {
-    setFocused(on);
-    view.fit(on && selected !== null ? markovBlanket(selected, arcs) : undefined);
-  }
-
-  function pan(event: KeyboardEvent): void {
-    const step = PAN_KEYS[event.key];
-    if (!step) return;
-    event.preventDefault();
-    view.panBy(...step);
-  }
-
-  function drawSvg(): string {
-    const boxes = [...view.boxes].filter(([name]) => variables.includes(name));
-    return graphSvg(new Map(boxes), arcs, palette);
-  }
-
-  const arcCount = arcs.filter((arc) => arc.kind !== "deleted").length;
+  const drawSvg = async (): Promise<string> => (await import("./picture")).graphSvg(scene, content);
   return (
-    <Box h={height} display="flex" style={{ flexDirection: "column" }}>
+    <Box h={props.height} display="flex" style={{ flexDirection: "column" }}>
       <GraphToolbar
         view={view}
         variables={variables}
         selected={selected}
         onFind={find}
-        focused={focus !== null}
-        onFocus={changeFocus}
+        focused={focused && selected !== null}
+        onFocus={setFocused}
         controls={props.controls}
-        save={<SavePicture subject="graph" fileName={fileName} drawSvg={drawSvg} />}
+        save={<SavePicture subject="graph" fileName={props.fileName} drawSvg={drawSvg} />}
       />
       <Box pos="relative" flex={1} mih={0}>
-        <div
-          ref={container}
-          role="img"
-          aria-label={`Network of ${plural(variables.length, "variable")} and ${plural(arcCount, "arc")}`}
-          aria-busy={!drawn}
-          tabIndex={0}
-          onKeyDown={pan}
-          style={{ position: "absolute", inset: 0, overflow: "hidden" }}
+        <GraphPane
+          {...props}
+          scene={scene}
+          focus={focused ? around : null}
+          onArcMenu={arcMenu && ((arc, at) => setMenu({ arc, at, opened: true }))}
         />
-        {!drawn && (
+        {scene.boxes.size === 0 && (
           <Center pos="absolute" inset={0}>
             <Waiting>{props.waitingFor ?? "Laying out the graph…"}</Waiting>
           </Center>
@@ -154,6 +107,47 @@ export function NetworkGraph(props: NetworkGraphProps): ReactElement {
           </Menu>
         )}
       </Box>
+      <Group gap="md" px="xs" mih={nodes ? 24 : 0} style={{ rowGap: 0 }}>
+        <Key content={content} />
+        {scene.closeUp && (
+          <Group gap={4} ml="auto">
+            <Text size="xs" c="dimmed">
+              Close-up of {formatNumber(scene.boxes.size)} of {formatNumber(variables.length)}{" "}
+              variables
+            </Text>
+            <Button size="compact-xs" variant="subtle" onClick={() => view.fitWhole()}>
+              Show all
+            </Button>
+          </Group>
+        )}
+      </Group>
     </Box>
   );
+}
+
+/** Brings the variables into view whenever they change, and when the returned function is called. */
+function useAttention(
+  view: GraphView,
+  names: ReadonlySet<string> | null,
+  arcs: readonly GraphArc[],
+): () => void {
+  const pane = useId();
+  const attend = (): void => view.attend(pane, names && { variables: [...names], arcs });
+  const attendNow = useEffectEvent(attend);
+  const signature = names && JSON.stringify([...names].sort());
+  useEffect(() => attendNow(), [view, signature]);
+  useEffect(() => () => view.attend(pane, null), [view, pane]);
+  return attend;
+}
+
+function Key({ content }: { content: Content }): ReactElement {
+  const entries = keyOf(content, usePalette(), false).map(({ text, sample }) => (
+    <Group key={text} gap={5} wrap="nowrap" h={22}>
+      <svg {...SAMPLE} aria-hidden>
+        {sample}
+      </svg>
+      <Text size="xs">{text}</Text>
+    </Group>
+  ));
+  return <>{entries}</>;
 }

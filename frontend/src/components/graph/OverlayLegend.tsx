@@ -1,6 +1,7 @@
 import { Button, Group, Text, Tooltip } from "@mantine/core";
 import type { ReactElement } from "react";
 
+import { plural } from "../format";
 import { usePalette } from "../palette";
 import { ARC_KINDS, type ArcKind, type GraphArc } from "./arcs";
 import { DASHES } from "./look";
@@ -17,12 +18,15 @@ interface OverlayLegendProps {
   /** The whole overlay, hidden classes included. */
   arcs: readonly GraphArc[];
   referenceName: string;
+  /** Variables that only one of the two networks has. */
+  unmatched?: readonly string[];
   hidden: readonly ArcKind[];
   onHiddenChange: (hidden: ArcKind[]) => void;
 }
 
 export function OverlayLegend(props: OverlayLegendProps): ReactElement {
-  const { arcs, referenceName, hidden, onHiddenChange } = props;
+  const { arcs, referenceName, unmatched = [], hidden, onHiddenChange } = props;
+  const uncompared = arcs.filter((arc) => !arc.kind).length;
   const counts = countKinds(arcs);
   return (
     <Group gap={2} role="group" aria-label="Overlay legend">
@@ -47,6 +51,14 @@ export function OverlayLegend(props: OverlayLegendProps): ReactElement {
           </Tooltip>
         );
       })}
+      {uncompared > 0 && (
+        <Tooltip label="The reference lacks a variable at one of their ends.">
+          <Group gap={6} px={6} wrap="nowrap">
+            <ArcSample />
+            <Text size="xs">{uncompared} not compared</Text>
+          </Group>
+        </Tooltip>
+      )}
       {counts.undecidable > 0 && (
         <Tooltip label="Reversals marked ? are undirected in both networks' equivalence classes: the data cannot decide them.">
           <Text size="xs" px={6}>
@@ -57,15 +69,26 @@ export function OverlayLegend(props: OverlayLegendProps): ReactElement {
       <Text size="xs" c="dimmed" px={6} ml="auto" truncate maw={220} title={referenceName}>
         Reference: {referenceName}
       </Text>
+      {unmatched.length > 0 && (
+        <Text size="xs" c="dimmed" px={6} w="100%" lineClamp={2} title={unmatched.join(", ")}>
+          These counts leave out {plural(unmatched.length, "variable")} that only one of the two
+          has: {unmatched.join(", ")}.
+        </Text>
+      )}
     </Group>
   );
 }
 
-export function ArcSample({ kind }: { kind: ArcKind }): ReactElement {
-  const colour = usePalette()[kind];
+export function ArcSample({ kind }: { kind?: ArcKind }): ReactElement {
+  const colour = usePalette()[kind ?? "arc"];
   return (
     <svg width={24} height={8} aria-hidden style={{ flex: "none" }}>
-      <path d="M0 4H24" stroke={colour} strokeWidth={2} strokeDasharray={DASHES[kind].join(" ")} />
+      <path
+        d="M0 4H24"
+        stroke={colour}
+        strokeWidth={2}
+        strokeDasharray={DASHES[kind ?? "correct"].join(" ")}
+      />
     </svg>
   );
 }

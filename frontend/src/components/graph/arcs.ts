@@ -2,10 +2,13 @@ export const ARC_KINDS = ["correct", "reversed", "added", "deleted"] as const;
 
 export type ArcKind = (typeof ARC_KINDS)[number];
 
-/** An arc, and how to draw it. */
-export interface GraphArc {
+export interface ArcEnds {
   from: string;
   to: string;
+}
+
+/** An arc, and how to draw it. */
+export interface GraphArc extends ArcEnds {
   /** Its class in an overlay. */
   kind?: ArcKind;
   /** A reversal that both networks leave undirected in their equivalence class. */
@@ -14,6 +17,10 @@ export interface GraphArc {
   undirected?: boolean;
   /** From 0 to 1, drawn as width. */
   strength?: number;
+  /** Its child is set from outside, so it carries nothing. */
+  cut?: boolean;
+  /** It rests on gaps that its ends share. */
+  flagged?: boolean;
 }
 
 /** Arcs as the API sends them: [parent, child]. */
@@ -30,6 +37,12 @@ export function parentsOf(arcs: readonly GraphArc[]): Map<string, Set<string>> {
   for (const { from, to } of arcs)
     parents.set(to, (parents.get(to) ?? new Set<string>()).add(from));
   return parents;
+}
+
+/** The variable, and those that a drawn arc joins to it. */
+export function neighbourhood(variable: string, arcs: readonly GraphArc[]): Set<string> {
+  const touching = arcs.filter(({ from, to }) => from === variable || to === variable);
+  return new Set([variable, ...touching.flatMap(({ from, to }) => [from, to])]);
 }
 
 /** The variable, its parents, its children and their other parents. */

@@ -1,28 +1,59 @@
-import type { GraphArc } from "./arcs";
-import type { Box, Size } from "./geometry";
+import { bounds, fitViewport, READABLE, roomIn, type Box, type Size } from "./geometry";
 import { spreadEvenly, type LayerRequest, type Layers } from "./layers";
-import { pack } from "./pack";
+import { pack, snake } from "./pack";
+import { tangle, untangle } from "./untangle";
 
-export interface LayoutRequest {
-  widths: Map<string, number>;
-  arcs: readonly GraphArc[];
+export interface LayoutRequest extends LayerRequest {
   pane: Size;
 }
 
-/** Packs the layers that `layer` makes into the pane. Variables without arcs go at the bottom. */
+const MOST_FOLDED_NODES = 60;
+const NODES_PER_LAYER_OF_A_CHAIN = 1.5;
+const WIDEST_SPREAD = 2.4;
+
+/**
+ * Packs the layers that `layer` makes into the pane, with variables without arcs at the bottom.
+ * Where so many layers would make names too small to read, they are folded into rows.
+ */
 export function arrange(
-  { widths, arcs, pane }: LayoutRequest,
+  { sizes, arcs, pane }: LayoutRequest,
   layer: (request: LayerRequest) => Layers,
+  withCare: boolean,
 ): Map<string, Box> {
   const own = arcs.filter((arc) => arc.kind !== "deleted");
   const linked = new Set(arcs.flatMap(({ from, to }) => [from, to]));
   const layers = layer({
-    widths: new Map([...widths].filter(([name]) => linked.has(name))),
+    sizes: new Map([...sizes].filter(([name]) => linked.has(name))),
     arcs: own,
   });
-  const loose = [...widths]
+  const loose = [...sizes]
     .filter(([name]) => !linked.has(name))
-    .map(([name, width]) => ({ name, width, x: 0 }));
+    .map(([name, size]) => ({ ...size, name, x: 0 }));
   spreadEvenly(loose);
-  return pack(loose.length ? [...layers, loose] : layers, pane);
+  const rows = loose.length ? [...layers, loose] : layers;
+  const zoom = (boxes: Map<string, Box>): number => fitViewport([...boxes.values()], pane).zoom;
+  const [layered, folded] = [pack(rows, pane), snake(rows, pane)];
+  const chain = linked.size <= NODES_PER_LAYER_OF_A_CHAIN * layers.length;
+  const foldable = chain || (withCare && sizes.size <= MOST_FOLDED_NODES);
+  const least = chain ? 1 : READABLE;
+  const folds = foldable && zoom(layered) < least && zoom(folded) > 1.1 * zoom(layered);
+  const start = folds ? folded : layered;
+  if (!withCare) return start;
+  const faults = folds ? tangle(start, arcs) : Infinity;
+  const untangled = faults > 0 ? untangle(start, arcs, !folds) : start;
+  return spread(faults <= tangle(untangled, arcs) ? start : untangled, pane);
+}
+
+/** Untangling draws nodes together. This moves them apart again, into the room that is left. */
+function spread(boxes: Map<string, Box>, pane: Size): Map<string, Box> {
+  const all = [...boxes.values()];
+  const { zoom } = fitViewport(all, pane);
+  const [room, frame] = [roomIn(pane), bounds(all)];
+  const centres = bounds(all.map((box) => ({ ...box, width: 0, height: 0 })));
+  const factor = (side: keyof Size, most: number): number =>
+    Math.min(most, 1 + (room[side] / zoom - frame[side]) / (centres[side] || 1));
+  const [across, down] = [factor("width", WIDEST_SPREAD), factor("height", 1.2)];
+  return new Map(
+    [...boxes].map(([name, box]) => [name, { ...box, x: box.x * across, y: box.y * down }]),
+  );
 }

@@ -1,10 +1,32 @@
-import { arcKey, depths, parentsOf, type GraphArc } from "./arcs";
+/** The twin of core/graphs/equivalence.py, for live searches. golden.json holds the two alike. */
 
-/**
- * Keys of the arcs that some equivalent network points the other way, by Chickering's (1995)
- * labelling: a child's arcs are settled from those of its latest parent.
- */
-export function reversibleArcs(arcs: readonly GraphArc[]): Set<string> {
+import { arcKey, depths, parentsOf, type ArcEnds } from "./arcs";
+
+type Names = readonly string[];
+
+/** What decides directions, beside the data. */
+export interface Decided {
+  knowledge?: {
+    required?: readonly Names[];
+    forbidden?: readonly Names[];
+    tiers?: readonly Names[];
+    roots?: Names;
+    leaves?: Names;
+  } | null;
+  /** The variables that were set from outside, each in rows of its own. */
+  intervened?: Names;
+}
+
+/** Keys of the arcs that an equivalent network, which obeys the knowledge, has the other way. */
+export function reversibleArcs(arcs: readonly ArcEnds[], by: Decided = {}): Set<string> {
+  const reversible = reversibleByData(arcs);
+  const open = arcs.filter((arc) => reversible.has(arcKey(arc.from, arc.to)) && !decided(arc, by));
+  if (open.length === reversible.size) return reversible;
+  return new Set(unforced(arcs, open).map(({ from, to }) => arcKey(from, to)));
+}
+
+/** Chickering's (1995) labelling: a child's arcs are settled from those of its latest parent. */
+function reversibleByData(arcs: readonly ArcEnds[]): Set<string> {
   const parents = parentsOf(arcs);
   const depth = depths(parents.keys(), arcs);
   const byDepth = (a: string, b: string): number => (depth.get(a) ?? 0) - (depth.get(b) ?? 0);
@@ -23,8 +45,46 @@ export function reversibleArcs(arcs: readonly GraphArc[]): Set<string> {
   return reversible;
 }
 
-/** The network's equivalence class: reversible arcs lose their arrowheads. */
-export function equivalenceClass(arcs: readonly GraphArc[]): GraphArc[] {
-  const reversible = reversibleArcs(arcs);
-  return arcs.map((arc) => ({ ...arc, undirected: reversible.has(arcKey(arc.from, arc.to)) }));
+function decided({ from, to }: ArcEnds, { knowledge, intervened = [] }: Decided): boolean {
+  const tier = (name: string): number =>
+    knowledge?.tiers?.findIndex((names) => names.includes(name)) ?? -1;
+  return Boolean(
+    intervened.includes(from) ||
+    intervened.includes(to) ||
+    knowledge?.roots?.includes(from) ||
+    knowledge?.leaves?.includes(to) ||
+    (tier(from) >= 0 && tier(from) < tier(to)) ||
+    knowledge?.required?.some(([parent, child]) => parent === from && child === to) ||
+    knowledge?.forbidden?.some(([parent, child]) => parent === to && child === from),
+  );
+}
+
+/** Those of the `open` arcs that are left once Meek's (1995) four rules force no more. */
+function unforced(arcs: readonly ArcEnds[], open: ArcEnds[]): ArcEnds[] {
+  const neighbours = parentsOf(arcs.flatMap((arc) => [arc, { from: arc.to, to: arc.from }]));
+  const joined = (a: string, b: string): boolean => neighbours.get(a)?.has(b) ?? false;
+  const loose = new Set(open);
+  const parents = parentsOf(arcs.filter((arc) => !loose.has(arc)));
+  const above = (name: string): string[] => [...(parents.get(name) ?? [])];
+  const forced = ({ from, to }: ArcEnds): boolean => {
+    const shared = above(to).filter((name) => joined(name, from) && !above(from).includes(name));
+    return (
+      above(from).some((name) => !joined(name, to)) ||
+      shared.some(
+        (middle) =>
+          above(middle).includes(from) ||
+          shared.some((other) => other !== middle && !joined(middle, other)) ||
+          above(middle).some((name) => joined(name, from) && !joined(name, to)),
+      )
+    );
+  };
+  for (let count = Infinity; loose.size < count;) {
+    count = loose.size;
+    for (const arc of loose) {
+      if (!forced(arc)) continue;
+      loose.delete(arc);
+      parents.set(arc.to, new Set([...above(arc.to), arc.from]));
+    }
+  }
+  return [...loose];
 }

@@ -8,80 +8,69 @@ export interface Size {
   height: number;
 }
 
-/** A node: its centre and width. */
-export interface Box extends Point {
-  width: number;
-}
+/** A node: its centre and size. */
+export interface Box extends Point, Size {}
 
-export const NODE_HEIGHT = 22;
 export const FONT_SIZE = 12;
 
-/** Above this many nodes arcs are straight and updates are rarer. */
+/** Above this many nodes updates are rarer. */
 export const LARGE_GRAPH = 150;
 
-const BENDS = [0, 24, -24, 48, -48, 80, -80, 120, -120];
+export function distance(a: Point, b: Point): number {
+  return Math.sqrt((a.x - b.x) ** 2 + (a.y - b.y) ** 2);
+}
 
-export function contains(box: Box, { x, y }: Point, margin: number): boolean {
+export function between(a: Point, b: Point, share: number): Point {
+  return { x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share };
+}
+
+export function contains(box: Box, { x, y }: Point, margin = 0): boolean {
   return (
-    Math.abs(x - box.x) < box.width / 2 + margin && Math.abs(y - box.y) < NODE_HEIGHT / 2 + margin
+    Math.abs(x - box.x) < box.width / 2 + margin && Math.abs(y - box.y) < box.height / 2 + margin
   );
 }
 
-/** The control point of an arc that is bent sideways by `bend`, as Cytoscape places it. */
-export function controlPoint(from: Point, to: Point, bend: number): Point {
-  const length = Math.hypot(to.x - from.x, to.y - from.y) || 1;
-  return {
-    x: (from.x + to.x) / 2 - (bend * (to.y - from.y)) / length,
-    y: (from.y + to.y) / 2 + (bend * (to.x - from.x)) / length,
-  };
+export function overlap(a: Box, b: Box, across = 0, down = 0): boolean {
+  return (
+    a !== b &&
+    Math.abs(a.y - b.y) < (a.height + b.height) / 2 + down &&
+    Math.abs(a.x - b.x) < (a.width + b.width) / 2 + across
+  );
 }
 
-export function alongCurve(from: Point, control: Point, to: Point, share: number): Point {
-  const [a, b, c] = [(1 - share) ** 2, 2 * share * (1 - share), share ** 2];
-  return { x: a * from.x + b * control.x + c * to.x, y: a * from.y + b * control.y + c * to.y };
+/** Positive on one side of the line through `from` and `to`, negative on the other. */
+export function side(from: Point, to: Point, { x, y }: Point): number {
+  return (to.x - from.x) * (y - from.y) - (to.y - from.y) * (x - from.x);
+}
+
+/** Whether the segment passes within `margin` of the box, by the three separating axes. */
+export function passesThrough(box: Box, from: Point, to: Point, margin: number): boolean {
+  const halfHeight = box.height / 2 + margin;
+  const rise = Math.abs(to.y - from.y);
+  if (Math.abs(2 * box.y - from.y - to.y) >= rise + 2 * halfHeight) return false;
+  const halfWidth = box.width / 2 + margin;
+  const run = Math.abs(to.x - from.x);
+  if (Math.abs(2 * box.x - from.x - to.x) >= run + 2 * halfWidth) return false;
+  return Math.abs(side(from, to, box)) < run * halfHeight + rise * halfWidth;
 }
 
 /** Where the line from a node's centre towards a point leaves the node. */
 export function border(box: Box, towards: Point): Point {
   const [dx, dy] = [towards.x - box.x, towards.y - box.y];
-  const share = Math.min(box.width / 2 / Math.abs(dx), NODE_HEIGHT / 2 / Math.abs(dy), 1);
-  return { x: box.x + dx * share, y: box.y + dy * share };
+  const share = Math.min(box.width / 2 / Math.abs(dx), box.height / 2 / Math.abs(dy), 1);
+  return between(box, towards, share);
 }
 
-/** The least bend that passes behind the fewest nodes: such an arc reads as two. */
-export function bendAround(from: Box, to: Box, boxes: readonly Box[]): number {
-  if (boxes.length > LARGE_GRAPH) return 0;
-  const others = boxes.filter((box) => box !== from && box !== to);
-  const length = Math.hypot(to.x - from.x, to.y - from.y);
-  const steps = Math.ceil(length / 10);
-  const frame = bounds(boxes);
-  const outside = ({ x, y }: Point): boolean =>
-    Math.max(frame.x - x, x - frame.x - frame.width, frame.y - y, y - frame.y - frame.height) >
-    PANE_MARGIN / 2;
-  let best = { bend: 0, hits: Infinity };
-  for (const bend of BENDS.filter((each) => Math.abs(each) < 0.75 * length)) {
-    const control = controlPoint(from, to, bend);
-    const [start, end] = [border(from, control), border(to, control)];
-    const path = Array.from({ length: steps }, (_, step) =>
-      alongCurve(start, control, end, step / steps),
-    );
-    if (path.some(outside)) continue;
-    const hits = others.filter((box) => path.some((point) => contains(box, point, 4))).length;
-    if (hits < best.hits) best = { bend, hits };
-    if (hits === 0) break;
-  }
-  return best.bend;
-}
-
+/** The top left corner and the size of what holds all the boxes. */
 export function bounds(boxes: readonly Box[]): Point & Size {
   if (boxes.length === 0) return { x: 0, y: 0, width: 1, height: 1 };
   const x = Math.min(...boxes.map((box) => box.x - box.width / 2));
-  const y = Math.min(...boxes.map((box) => box.y - NODE_HEIGHT / 2));
+  const y = Math.min(...boxes.map((box) => box.y - box.height / 2));
   return {
     x,
     y,
     width: Math.max(...boxes.map((box) => box.x + box.width / 2)) - x,
-    height: Math.max(...boxes.map((box) => box.y + NODE_HEIGHT / 2)) - y,
+    height: Math.max(...boxes.map((box) => box.y + box.height / 2)) - y,
   };
 }
 
@@ -90,19 +79,34 @@ export interface Viewport {
   pan: Point;
 }
 
-export const PANE_MARGIN = 16;
+export const PANE_MARGIN = 18;
 export const LARGEST_FIT = 1.2;
+/** The zoom at which names are 9 px high. */
+export const READABLE = 0.75;
+
+export function roomIn(pane: Size): Size {
+  return {
+    width: Math.max(pane.width - 2 * PANE_MARGIN, 100),
+    height: Math.max(pane.height - 2 * PANE_MARGIN, 100),
+  };
+}
 
 export function fitViewport(boxes: readonly Box[], pane: Size): Viewport {
   const { x, y, width, height } = bounds(boxes);
-  const zoom = Math.min(
-    LARGEST_FIT,
-    Math.max(pane.width - 2 * PANE_MARGIN, 1) / width,
-    Math.max(pane.height - 2 * PANE_MARGIN, 1) / height,
-  );
+  const room = roomIn(pane);
+  const zoom = Math.min(LARGEST_FIT, room.width / width, room.height / height);
   const pan = {
     x: pane.width / 2 - zoom * (x + width / 2),
     y: pane.height / 2 - zoom * (y + height / 2),
   };
   return { zoom, pan };
+}
+
+export function inView(box: Box, { zoom, pan }: Viewport, pane: Size): boolean {
+  const within = (centre: number, size: number, limit: number): boolean =>
+    centre >= (size * zoom) / 2 && centre <= limit - (size * zoom) / 2;
+  return (
+    within(box.x * zoom + pan.x, box.width, pane.width) &&
+    within(box.y * zoom + pan.y, box.height, pane.height)
+  );
 }

@@ -1,9 +1,9 @@
 import { depths, type GraphArc } from "./arcs";
+import type { Size } from "./geometry";
 
-/** A node with the x that it would like. */
-export interface Seat {
+/** A node with the x that it would like, from 0 to 1. */
+export interface Seat extends Size {
   name: string;
-  width: number;
   x: number;
 }
 
@@ -11,15 +11,15 @@ export interface Seat {
 export type Layers = Seat[][];
 
 export interface LayerRequest {
-  widths: Map<string, number>;
+  sizes: Map<string, Size>;
   arcs: readonly GraphArc[];
 }
 
 const SWEEPS = 16;
 
 /** Layers by depth, each sorted towards its neighbours: near linear, for graphs too big for dagre. */
-export function quickLayers({ widths, arcs }: LayerRequest): Layers {
-  const depth = depths(widths.keys(), arcs);
+export function quickLayers({ sizes, arcs }: LayerRequest): Layers {
+  const depth = depths(sizes.keys(), arcs);
   const children = Map.groupBy(arcs, (arc) => arc.from);
   const parents = Map.groupBy(arcs, (arc) => arc.to);
   // A root sits just above its first child, which keeps its arcs short.
@@ -27,7 +27,7 @@ export function quickLayers({ widths, arcs }: LayerRequest): Layers {
     if (parents.has(name)) continue;
     depth.set(name, Math.min(...outgoing.map((arc) => depth.get(arc.to) ?? 1)) - 1);
   }
-  const seats = new Map([...widths].map(([name, width]) => [name, { name, width, x: 0 }]));
+  const seats = new Map([...sizes].map(([name, size]) => [name, { ...size, name, x: 0 }]));
   const layers = inRows([...seats.values()], (seat) => depth.get(seat.name) ?? 0);
   layers.forEach(spreadEvenly);
   for (let sweep = 0; sweep < SWEEPS; sweep++) {

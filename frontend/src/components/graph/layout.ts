@@ -1,28 +1,52 @@
-import { PICTURE_FONT } from "../palette";
+import type { GraphArc } from "./arcs";
 import { arrange, type LayoutRequest } from "./arrange";
-import { FONT_SIZE, type Box, type Size } from "./geometry";
+import { overlap, type Box, type Point, type Size } from "./geometry";
 import { quickLayers } from "./layers";
-import { nodeLabel } from "./look";
-import type { Structure } from "./overlay";
+import type { Shape } from "./shapes";
 
-const DEADLINE_MS = 4000;
-const MOST_ARCS_WITH_CARE = 300;
-const LABEL_PADDING = 12;
+export type Placed = Box & Shape;
 
-/** Layered positions that fill the pane: made with care where there is time, else quickly. */
-export async function layOut(network: Structure, pane: Size): Promise<Map<string, Box>> {
-  const widths = measure(network.variables);
-  const arcs = network.arcs.filter(({ from, to }) => widths.has(from) && widths.has(to));
-  const request = { widths, arcs, pane };
+const DEADLINE_MS = 8000;
+const MOST_ARCS_WITH_CARE = 400;
+
+/** Positions that fill the pane: made with care where there is time, else quickly. */
+export async function layOut(
+  shapes: Map<string, Shape>,
+  allArcs: readonly GraphArc[],
+  pane: Size,
+): Promise<Map<string, Placed>> {
+  const sizes = new Map([...shapes].map(([name, { width, height }]) => [name, { width, height }]));
+  const arcs = allArcs.filter(({ from, to }) => sizes.has(from) && sizes.has(to));
+  const request = { sizes, arcs, pane };
   const worthCare = arcs.length > 0 && arcs.length <= MOST_ARCS_WITH_CARE;
-  return (worthCare && (await inWorker(request))) || arrange(request, quickLayers);
+  const centres = (worthCare && (await inWorker(request))) || arrange(request, quickLayers, false);
+  return placed(shapes, centres, 1);
 }
 
-function measure(variables: readonly string[]): Map<string, number> {
-  const context = new OffscreenCanvas(1, 1).getContext("2d") as OffscreenCanvasRenderingContext2D;
-  context.font = `${FONT_SIZE}px ${PICTURE_FONT}`;
-  const width = (name: string): number => context.measureText(nodeLabel(name)).width;
-  return new Map(variables.map((name) => [name, Math.max(28, width(name) + LABEL_PADDING)]));
+/** Nodes at the given centres, moved apart alike if they have outgrown them. */
+export function placeAt(
+  shapes: Map<string, Shape>,
+  centres: ReadonlyMap<string, Point>,
+): Map<string, Placed> {
+  for (let scale = 1; ; scale *= 1.15) {
+    const boxes = placed(shapes, centres, scale);
+    const all = [...boxes.values()];
+    const covered = all.filter((box) => all.some((other) => overlap(box, other, 6, 6)));
+    if (covered.length <= Math.max(2, all.length / 10) || scale > 4) return boxes;
+  }
+}
+
+function placed(
+  shapes: Map<string, Shape>,
+  centres: ReadonlyMap<string, Point>,
+  scale: number,
+): Map<string, Placed> {
+  return new Map(
+    [...shapes].map(([name, shape]) => {
+      const { x, y } = centres.get(name) ?? { x: 0, y: 0 };
+      return [name, { ...shape, x: x * scale, y: y * scale }];
+    }),
+  );
 }
 
 /** Null where dagre fails or misses the deadline: it can take minutes on a dense graph. */

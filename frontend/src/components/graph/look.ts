@@ -1,8 +1,6 @@
-/** How nodes and arcs look, alike on screen, in the legend and in saved pictures. */
+/** How arcs look, alike on screen, in the legend and in saved pictures. */
 
 import type { ArcKind, GraphArc } from "./arcs";
-
-const LONGEST_LABEL = 26;
 
 export const DASHES: Record<ArcKind, number[]> = {
   correct: [],
@@ -12,13 +10,13 @@ export const DASHES: Record<ArcKind, number[]> = {
 };
 
 export function arcWidth({ strength, kind }: GraphArc): number {
-  if (strength !== undefined) return 0.6 + 3.4 * strength;
-  return kind && kind !== "correct" ? 2 : 1.4;
+  if (strength !== undefined) return 0.6 + 2.2 * strength;
+  return kind === "added" || kind === "reversed" ? 1.8 : 1.3;
 }
 
-/** A long name loses its middle: survey columns tend to differ at the end. */
-export function nodeLabel(name: string): string {
-  const letters = [...name.replace(/\s+/g, " ")];
-  if (letters.length <= LONGEST_LABEL) return letters.join("");
-  return `${letters.slice(0, LONGEST_LABEL - 10).join("")}…${letters.slice(-9).join("")}`;
+/** What is written on the arc. */
+export function arcLabel(arc: GraphArc, strengthLabels: boolean): string {
+  const { strength, undecidable, flagged } = arc;
+  const share = strengthLabels && strength !== undefined && `${Math.round(100 * strength)}%`;
+  return [share, undecidable && "?", flagged && "!"].filter(Boolean).join(" ");
 }

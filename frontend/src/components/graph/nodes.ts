@@ -1,7 +1,7 @@
 export interface Bar {
   state: string;
   probability: number;
-  /** Drawn as a tick, with the change since. */
+  /** Drawn as a line under the bar, with the change since. */
   before?: number;
 }
 

@@ -1,35 +1,50 @@
-import { arcKey, type ArcKind, type GraphArc } from "./arcs";
+import { arcKey, toArcs, type ArcKind, type GraphArc } from "./arcs";
 import { reversibleArcs } from "./equivalence";
 
 export interface Structure {
   variables: readonly string[];
   arcs: readonly GraphArc[];
+  /** In a base, the arcs for which either direction is correct, as [parent, child]. */
+  undirected?: readonly (readonly string[])[];
 }
 
 /**
  * The network's arcs, each with its class against the base, and the base's arcs that it lacks.
  * Only variables that both have are compared: an arc at any other gets no class.
  */
-export function overlay(network: Structure, base: Structure): GraphArc[] {
+export function overlay(
+  network: Structure,
+  base: Structure,
+  intervened: readonly string[] = [],
+): GraphArc[] {
   const known = new Set(base.variables);
   const shared = new Set(network.variables.filter((variable) => known.has(variable)));
   const comparable = (arc: GraphArc): boolean => shared.has(arc.from) && shared.has(arc.to);
   const ours = network.arcs.filter(comparable);
   const theirs = base.arcs.filter(comparable);
   const [ourKeys, theirKeys] = [keys(ours), keys(theirs)];
-  const [ourReversible, theirReversible] = [reversibleArcs(ours), reversibleArcs(theirs)];
+  const [ourReversible, theirReversible] = [
+    reversibleArcs(ours, { intervened }),
+    reversibleArcs(theirs, { intervened }),
+  ];
+  const eitherWay = keys(toArcs(base.undirected ?? []));
 
   const classified = network.arcs.map((arc): GraphArc => {
     if (!comparable(arc)) return arc;
     const [forward, backward] = [arcKey(arc.from, arc.to), arcKey(arc.to, arc.from)];
-    if (theirKeys.has(forward)) return { ...arc, kind: "correct" };
+    if (theirKeys.has(forward) || eitherWay.has(backward)) return { ...arc, kind: "correct" };
     if (!theirKeys.has(backward)) return { ...arc, kind: "added" };
     const undecidable = ourReversible.has(forward) && theirReversible.has(backward);
     return { ...arc, kind: "reversed", undecidable };
   });
   const deleted = theirs
     .filter(({ from, to }) => !ourKeys.has(arcKey(from, to)) && !ourKeys.has(arcKey(to, from)))
-    .map(({ from, to }): GraphArc => ({ from, to, kind: "deleted" }));
+    .map(({ from, to }): GraphArc => ({
+      from,
+      to,
+      kind: "deleted",
+      ...(eitherWay.has(arcKey(from, to)) && { undirected: true }),
+    }));
   return [...classified, ...deleted];
 }
 

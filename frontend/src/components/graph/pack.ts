@@ -1,60 +1,104 @@
-import { LARGEST_FIT, NODE_HEIGHT, PANE_MARGIN, type Box, type Size } from "./geometry";
+import { LARGEST_FIT, roomIn, type Box, type Size } from "./geometry";
 import type { Layers, Seat } from "./layers";
 
 const GAP = 14;
-const LAYER_STEP = 48;
-const TIGHT_LAYER_STEP = 36;
-const FOLD_STEP = 30;
-const WIDEST_STEP = 90;
+const [LAYER_GAP, TIGHT_LAYER_GAP, FOLD_GAP, WIDEST_LAYER_GAP] = [26, 14, 10, 68];
+/** Arcs run sideways in a snake, and need room for their heads. */
+const SNAKE_GAP = 32;
 const WIDTH_PER_NODE = 170;
+const SHRINK = 0.97;
 
 /**
  * Places layers so that labels come out as large as the pane allows. A layer too long for the
  * width folds into interleaved rows, where a plain layered drawing would shrink the whole graph.
  */
 export function pack(layers: Layers, pane: Size): Map<string, Box> {
-  const room = {
-    width: Math.max(pane.width - 2 * PANE_MARGIN, 100),
-    height: Math.max(pane.height - 2 * PANE_MARGIN, 100),
-  };
+  const room = roomIn(pane);
+  const tall = layers.some((layer) => tallest(layer) > 2 * LAYER_GAP);
   let zoom = LARGEST_FIT;
   // Layers move closer together before labels shrink below their full size.
-  const step = (): number => (zoom > 0.97 ? LAYER_STEP : TIGHT_LAYER_STEP);
-  while (heightOf(layers, room.width / zoom, step()) > room.height / zoom) zoom *= 0.97;
+  const gap = (): number => (zoom > SHRINK || tall ? LAYER_GAP : TIGHT_LAYER_GAP);
+  const height = (width: number): number =>
+    layers.reduce((sum, layer) => sum + heightOf(fold(layer, width), FOLD_GAP) + gap(), -gap());
+  while (height(room.width / zoom) > room.height / zoom) zoom *= SHRINK;
   const longest = Math.max(
-    ...layers.map((layer) => Math.max(lengthOf(layer), WIDTH_PER_NODE * layer.length)),
+    ...layers.map((layer) => Math.max(lengthOf(layer, GAP), WIDTH_PER_NODE * layer.length)),
   );
   const width = Math.min(room.width / zoom, longest);
-  const stretch = Math.min(
-    room.height / zoom / heightOf(layers, width, step()),
-    WIDEST_STEP / step(),
+  const rowCount = layers.reduce((sum, layer) => sum + fold(layer, width).length, 0);
+  const spare = Math.min(
+    (room.height / zoom - height(width)) / Math.max(rowCount - 1, 1),
+    WIDEST_LAYER_GAP - gap(),
   );
 
   const boxes = new Map<string, Box>();
-  let y = 0;
+  let top = 0;
   for (const layer of layers) {
     for (const row of fold(layer, width)) {
+      const y = top + tallest(row) / 2;
       for (const { name, ...seat } of settle(row, width)) boxes.set(name, { ...seat, y });
-      y += FOLD_STEP * stretch;
+      top += tallest(row) + FOLD_GAP + spare;
     }
-    y += (step() - FOLD_STEP) * stretch;
+    top += gap() - FOLD_GAP;
   }
   return boxes;
 }
 
-function lengthOf(row: Seat[]): number {
-  return row.reduce((sum, seat) => sum + seat.width + GAP, -GAP);
+/** The layers one after another, in rows that run right and left in turn. */
+export function snake(layers: Layers, pane: Size): Map<string, Box> {
+  const room = roomIn(pane);
+  const seats = layers.flat();
+  let zoom = LARGEST_FIT;
+  while (heightOf(wrap(seats, room.width / zoom), SNAKE_GAP) > room.height / zoom) zoom *= SHRINK;
+  const width = room.width / zoom;
+  const rows = wrap(seats, width);
+  const spare = (room.height / zoom - heightOf(rows, SNAKE_GAP)) / Math.max(rows.length - 1, 1);
+  const boxes = new Map<string, Box>();
+  let top = 0;
+  for (const [number, row] of rows.entries()) {
+    const full = number < rows.length - 1 && row.length > 1;
+    const gap = full ? (width - lengthOf(row, 0)) / (row.length - 1) : SNAKE_GAP;
+    let left = 0;
+    for (const { name, ...seat } of row) {
+      const x = left + seat.width / 2;
+      boxes.set(name, { ...seat, x: number % 2 ? width - x : x, y: top + tallest(row) / 2 });
+      left += seat.width + gap;
+    }
+    top += tallest(row) + Math.min(SNAKE_GAP + spare, WIDEST_LAYER_GAP);
+  }
+  return boxes;
 }
 
-function heightOf(layers: Layers, width: number, step: number): number {
-  const folds = layers.reduce((sum, layer) => sum + fold(layer, width).length - 1, 0);
-  return NODE_HEIGHT + Math.max(layers.length - 1, 0) * step + folds * FOLD_STEP;
+function wrap(seats: Seat[], width: number): Seat[][] {
+  const rows: Seat[][] = [];
+  let used = Infinity;
+  for (const seat of seats) {
+    if (used + seat.width > width) {
+      rows.push([]);
+      used = 0;
+    }
+    rows.at(-1)?.push(seat);
+    used += seat.width + SNAKE_GAP;
+  }
+  return rows;
+}
+
+function tallest(row: Seat[]): number {
+  return Math.max(...row.map((seat) => seat.height));
+}
+
+function lengthOf(row: Seat[], gap: number): number {
+  return row.reduce((sum, seat) => sum + seat.width + gap, -gap);
+}
+
+function heightOf(rows: Seat[][], gap: number): number {
+  return rows.reduce((sum, row) => sum + tallest(row) + gap, -gap);
 }
 
 function fold(layer: Seat[], width: number): Seat[][] {
-  for (let count = Math.ceil(lengthOf(layer) / width); ; count++) {
+  for (let count = Math.ceil(lengthOf(layer, GAP) / width); ; count++) {
     const rows = [...Map.groupBy(layer, (_, place) => place % count).values()];
-    if (count >= layer.length || rows.every((row) => lengthOf(row) <= width)) return rows;
+    if (count >= layer.length || rows.every((row) => lengthOf(row, GAP) <= width)) return rows;
   }
 }
 
@@ -67,12 +111,12 @@ function settle(row: Seat[], width: number): Seat[] {
       wanted += seat.x * width - seat.width / 2 - offset;
       offset += seat.width + GAP;
     }
-    return Math.max(0, Math.min(wanted / seats.length, width - lengthOf(seats)));
+    return Math.max(0, Math.min(wanted / seats.length, width - lengthOf(seats, GAP)));
   };
   for (const seat of row) {
     let seats = [seat];
     for (let last = runs.at(-1); last; last = runs.at(-1)) {
-      if (last.left + lengthOf(last.seats) + GAP <= leftOf(seats)) break;
+      if (last.left + lengthOf(last.seats, GAP) + GAP <= leftOf(seats)) break;
       seats = [...last.seats, ...seats];
       runs.pop();
     }
@@ -80,9 +124,8 @@ function settle(row: Seat[], width: number): Seat[] {
   }
   return runs.flatMap(({ seats, left }) =>
     seats.map((seat, place) => ({
-      name: seat.name,
-      width: seat.width,
-      x: left + lengthOf(seats.slice(0, place + 1)) - seat.width / 2,
+      ...seat,
+      x: left + lengthOf(seats.slice(0, place + 1), GAP) - seat.width / 2,
     })),
   );
 }

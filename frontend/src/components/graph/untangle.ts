@@ -1,14 +1,15 @@
 import type { GraphArc } from "./arcs";
-import { bounds, NODE_HEIGHT, type Box, type Point } from "./geometry";
+import { bounds, overlap, passesThrough, side, type Box } from "./geometry";
 
-const [TIGHT_GAP, ROOMY_GAP, ROOMY_NODES] = [12, 44, 15];
+const [TIGHT_GAP, ROOMY_GAP, ROOMY_NODES, SIDEWAYS_GAP, ROW_GAP] = [14, 44, 15, 26, 9];
 const CROSSING_COST = 70;
 const LEVEL_COST = 100;
+const UPWARD_COST = 40;
 const HIDDEN_COST = 130;
 const [HOT, COLD] = [160, 1.5];
 const ROW_STEPS = [-2, -1, 0, 0, 1, 2];
-const MOVES_PER_NODE = 1500;
-const MOST_WORK = 5_000_000;
+const MOVES_PER_NODE = 2500;
+const MOST_WORK = 8_000_000;
 
 interface Node extends Box {
   links: Link[];
@@ -17,32 +18,37 @@ interface Node extends Box {
 interface Link {
   from: Node;
   to: Node;
-  /** Only the reference has it: it counts for less, and may point upwards. */
-  faint: boolean;
+  /** Less where only the reference has the arc. */
+  weight: number;
+  /** The parent has to stay above the child. */
+  downward: boolean;
+}
+
+interface Drawing {
+  named: Map<string, Node>;
+  nodes: Node[];
+  links: Link[];
+  layered: boolean;
 }
 
 /**
- * Anneals a layered drawing towards short arcs that cross few others and pass behind few nodes.
+ * Anneals a drawing towards short arcs that cross few others and pass behind few nodes.
  * Packing into a pane undoes some of dagre's care, which also assumes arcs that bend at each layer.
- * Nodes keep to the drawing's rows and frame, parents stay above, and the result never varies.
+ * Nodes keep to the drawing's rows and frame, and the result never varies. If it is `layered`,
+ * parents stay above their children; otherwise they only tend to.
  */
-export function untangle(boxes: Map<string, Box>, arcs: readonly GraphArc[]): Map<string, Box> {
-  const named = new Map(
-    [...boxes].map(([name, box]): [string, Node] => [
-      name,
-      { x: box.x, y: box.y, width: box.width, links: [] },
-    ]),
-  );
-  const links = arcs.flatMap((arc): Link[] => {
-    const [from, to] = [named.get(arc.from), named.get(arc.to)];
-    return from && to ? [{ from, to, faint: arc.kind === "deleted" || from.y >= to.y }] : [];
-  });
-  for (const link of links) for (const end of [link.from, link.to]) end.links.push(link);
-  const nodes = [...named.values()];
-  const movable = nodes.filter((node) => node.links.length > 0);
+export function untangle(
+  boxes: Map<string, Box>,
+  arcs: readonly GraphArc[],
+  layered: boolean,
+): Map<string, Box> {
+  const drawing = drawingOf(boxes, arcs, layered);
+  const { nodes, links } = drawing;
+  const movable = layered ? nodes.filter((node) => node.links.length > 0) : nodes;
   const rows = [...new Set(movable.map(({ y }) => y))].sort((a, b) => a - b);
   const frame = bounds(nodes);
-  const gap = nodes.length <= ROOMY_NODES ? ROOMY_GAP : TIGHT_GAP;
+  const gap = !layered ? SIDEWAYS_GAP : nodes.length <= ROOMY_NODES ? ROOMY_GAP : TIGHT_GAP;
+  const rowGap = layered ? ROW_GAP : SIDEWAYS_GAP - 6;
   const random = seeded();
   const pick = <Item>(items: Item[]): Item => items[Math.floor(random() * items.length)] as Item;
   const place = (node: Node, x: number, y: number): void => {
@@ -52,7 +58,11 @@ export function untangle(boxes: Map<string, Box>, arcs: readonly GraphArc[]): Ma
     );
     node.y = y;
   };
-  const cost = (node: Node | undefined): number => (node ? costAt(node, nodes, links) : 0);
+  const fits = (node: Node | undefined): boolean =>
+    !node ||
+    (node.links.every(({ from, to, downward }) => !downward || from.y < to.y) &&
+      nodes.every((other) => !overlap(node, other, gap, rowGap)));
+  const cost = (node: Node | undefined): number => (node ? costAt(node, drawing) : 0);
 
   const moves = Math.min(
     MOVES_PER_NODE * movable.length,
@@ -64,13 +74,12 @@ export function untangle(boxes: Map<string, Box>, arcs: readonly GraphArc[]): Ma
     const reach = random() < 0.4 ? frame.width : 50;
     place(node, x + (random() - 0.5) * reach, rows[rows.indexOf(y) + pick(ROW_STEPS)] ?? y);
     // A node that is in the way changes places with it.
-    const other = movable.find((each) => collide(each, node, gap));
-    const [newX, newY, otherX] = [node.x, node.y, other?.x ?? 0];
+    const other = movable.find((each) => each.y === node.y && overlap(each, node, gap));
+    const otherX = other?.x ?? 0;
+    if (other && random() < 0.5) place(node, otherX, node.y);
+    const [newX, newY] = [node.x, node.y];
     if (other) place(other, x, y);
-    const after =
-      fits(node, nodes, gap) && (!other || fits(other, nodes, gap))
-        ? cost(node) + cost(other)
-        : null;
+    const after = fits(node) && fits(other) ? cost(node) + cost(other) : null;
     place(node, x, y);
     if (other) place(other, otherX, newY);
     const temperature = HOT * (COLD / HOT) ** (move / moves);
@@ -79,58 +88,61 @@ export function untangle(boxes: Map<string, Box>, arcs: readonly GraphArc[]): Ma
     place(node, newX, newY);
     if (other) place(other, x, y);
   }
-  return new Map([...named].map(([name, { x, y, width }]) => [name, { x, y, width }]));
-}
-
-function collide(a: Box, b: Box, gap: number): boolean {
-  return a !== b && a.y === b.y && Math.abs(a.x - b.x) < (a.width + b.width) / 2 + gap;
-}
-
-function fits(node: Node, nodes: Node[], gap: number): boolean {
-  return (
-    node.links.every(({ from, to, faint }) => faint || from.y < to.y) &&
-    nodes.every((other) => !collide(node, other, gap))
+  return new Map(
+    [...drawing.named].map(([name, { x, y, width, height }]) => [name, { x, y, width, height }]),
   );
 }
 
-function costAt(node: Node, nodes: Node[], links: Link[]): number {
+/** The crossings of straight arcs and the nodes that they pass behind. */
+export function tangle(boxes: Map<string, Box>, arcs: readonly GraphArc[]): number {
+  const { nodes, links } = drawingOf(boxes, arcs, false);
+  const faults = (link: Link): number =>
+    links.filter((other) => cross(link, other)).length / 2 +
+    nodes.filter((node) => hides(node, link)).length;
+  return links.reduce((sum, link) => sum + faults(link), 0);
+}
+
+function drawingOf(boxes: Map<string, Box>, arcs: readonly GraphArc[], layered: boolean): Drawing {
+  const named = new Map(
+    [...boxes].map(([name, { x, y, width, height }]): [string, Node] => [
+      name,
+      { x, y, width, height, links: [] },
+    ]),
+  );
+  const links = arcs.flatMap((arc): Link[] => {
+    const [from, to] = [named.get(arc.from), named.get(arc.to)];
+    if (!from || !to) return [];
+    const own = arc.kind !== "deleted";
+    return [{ from, to, weight: own ? 1 : 0.8, downward: layered && own && from.y < to.y }];
+  });
+  for (const link of links) for (const end of [link.from, link.to]) end.links.push(link);
+  return { named, nodes: [...named.values()], links, layered };
+}
+
+function costAt(node: Node, { nodes, links, layered }: Drawing): number {
   let cost = 0;
   for (const link of node.links) {
     const dx = link.to.x - link.from.x;
     const dy = link.to.y - link.from.y;
-    cost +=
-      weight(link) *
-      (0.6 * Math.sqrt(dx * dx + dy * dy) + (dx * dx) / 600 + (dy === 0 ? LEVEL_COST : 0));
+    const slope = dy < 0 ? UPWARD_COST : dy === 0 && layered ? LEVEL_COST : 0;
+    cost += link.weight * (0.6 * Math.sqrt(dx * dx + dy * dy) + (dx * dx) / 600 + slope);
     for (const other of links)
-      if (cross(link, other)) cost += weight(link) * weight(other) * CROSSING_COST;
-    for (const other of nodes) if (hides(other, link)) cost += weight(link) * HIDDEN_COST;
+      if (cross(link, other)) cost += link.weight * other.weight * CROSSING_COST;
+    for (const other of nodes) if (hides(other, link)) cost += link.weight * HIDDEN_COST;
   }
-  for (const link of links) if (hides(node, link)) cost += weight(link) * HIDDEN_COST;
+  for (const link of links) if (hides(node, link)) cost += link.weight * HIDDEN_COST;
   return cost;
 }
 
-function weight({ faint }: Link): number {
-  return faint ? 0.5 : 1;
-}
-
-function side({ from, to }: Link, { x, y }: Point): number {
-  return (to.x - from.x) * (y - from.y) - (to.y - from.y) * (x - from.x);
-}
-
 function cross(a: Link, b: Link): boolean {
-  return side(a, b.from) * side(a, b.to) < 0 && side(b, a.from) * side(b, a.to) < 0;
+  return (
+    side(a.from, a.to, b.from) * side(a.from, a.to, b.to) < 0 &&
+    side(b.from, b.to, a.from) * side(b.from, b.to, a.to) < 0
+  );
 }
 
-function hides(node: Node, link: Link): boolean {
-  const { from, to } = link;
-  if (node === from || node === to || (node.y - from.y) * (node.y - to.y) > 0) return false;
-  const halfWidth = node.width / 2 + 4;
-  const halfHeight = NODE_HEIGHT / 2 + 4;
-  if (Math.abs(2 * node.x - from.x - to.x) > Math.abs(to.x - from.x) + 2 * halfWidth) return false;
-  return (
-    Math.abs(side(link, node)) <
-    Math.abs(to.x - from.x) * halfHeight + Math.abs(to.y - from.y) * halfWidth
-  );
+function hides(node: Node, { from, to }: Link): boolean {
+  return node !== from && node !== to && passesThrough(node, from, to, 4);
 }
 
 /** Park and Miller's generator. */

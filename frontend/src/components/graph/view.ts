@@ -1,86 +1,126 @@
-import { useEffect, useState } from "react";
+import { useEffect, useEffectEvent, useState } from "react";
 
 import type { GraphArc } from "./arcs";
-import { fitViewport, type Box, type Point, type Size, type Viewport } from "./geometry";
-import { layOut } from "./layout";
+import { fitViewport, inView, READABLE, type Point, type Size, type Viewport } from "./geometry";
+import { layOut, placeAt, type Placed } from "./layout";
+import type { GraphNodes } from "./nodes";
 import type { Structure } from "./overlay";
+import { Router } from "./routes";
+import { holdsAnswer, shapesOf, type Shape } from "./shapes";
 
-export type ViewChange = "layout" | "drag" | "viewport";
+/** The centre of each variable's node. */
+export type Positions = Record<string, readonly number[]>;
+
+export interface Scene {
+  boxes: Map<string, Placed>;
+  router: Router;
+  /** It holds one variable's surroundings, laid out by themselves. */
+  closeUp: boolean;
+}
+
+export const [LEAST_ZOOM, MOST_ZOOM] = [0.02, 4];
+
+function sceneOf(boxes: Map<string, Placed>, closeUp = false): Scene {
+  return { boxes, router: new Router([...boxes.values()]), closeUp };
+}
 
 /** Where nodes are, and the pan and zoom. Panes that are given the same view move together. */
 export class GraphView {
-  boxes = new Map<string, Box>();
+  scene = sceneOf(new Map());
   viewport: Viewport = { zoom: 1, pan: { x: 0, y: 0 } };
+  private whole = this.scene;
   private pane: Size = { width: 760, height: 560 };
   private network: Structure = { variables: [], arcs: [] };
+  private nodes: GraphNodes | undefined;
+  private shapes = new Map<string, Shape>();
   private stage: string | null = null;
   private dragged = false;
   private steered = false;
   private layouts = 0;
-  private readonly listeners = new Set<(change: ViewChange) => void>();
+  private closeUps = 0;
+  /** What each pane wants to have in view. */
+  private readonly wanted = new Map<string, Structure>();
+  private readonly listeners = new Set<() => void>();
+  private readonly arrangeListeners = new Set<(positions: Positions) => void>();
 
-  subscribe = (listener: (change: ViewChange) => void): (() => void) => {
+  subscribe = (listener: () => void): (() => void) => {
     this.listeners.add(listener);
     return () => this.listeners.delete(listener);
   };
 
-  /** Notes the arcs that a layout would use, and lays out if the stage or the variables are new. */
-  follow(network: Structure, stage: string | null): void {
-    const sameVariables =
-      JSON.stringify(network.variables) === JSON.stringify(this.network.variables);
-    if (stage === null) return;
-    const due = !sameVariables || (stage !== this.stage && !this.dragged);
-    this.network = network;
-    this.stage = stage;
-    if (due) void this.layOut();
+  onArrange(listener: (positions: Positions) => void): () => void {
+    this.arrangeListeners.add(listener);
+    return () => this.arrangeListeners.delete(listener);
   }
 
-  async layOut(): Promise<void> {
-    const number = ++this.layouts;
-    const boxes = await layOut(this.network, this.pane);
-    if (number !== this.layouts) return;
-    this.boxes = boxes;
-    this.dragged = false;
-    this.fit();
-    this.announce("layout");
+  /** Notes what a layout would use, and lays out if the stage or the nodes' sizes are new. */
+  follow(network: Structure, stage: string | null, options: GraphViewOptions): void {
+    if (stage === null) return;
+    const { nodes, positions } = options;
+    const same = network.variables === this.network.variables && nodes === this.nodes;
+    const shapes = same ? this.shapes : shapesOf(network.variables, nodes);
+    const resized = !same && JSON.stringify([...shapes]) !== JSON.stringify([...this.shapes]);
+    const due = resized || (stage !== this.stage && !this.dragged);
+    [this.network, this.nodes, this.shapes, this.stage] = [network, nodes, shapes, stage];
+    if (!due) return;
+    const kept = this.dragged ? this.whole.boxes : centresOf(positions ?? {});
+    if (kept.size && network.variables.every((name) => kept.has(name))) {
+      this.layouts++;
+      this.show(placeAt(shapes, kept), true);
+    } else void this.layOut();
+  }
+
+  /** Forgets where nodes were dragged. */
+  layOutAgain(): void {
+    if (this.dragged) for (const listener of this.arrangeListeners) listener({});
+    void this.layOut();
   }
 
   drag(name: string, to: Point): void {
-    const box = this.boxes.get(name);
+    const box = this.scene.boxes.get(name);
     if (!box) return;
-    this.boxes.set(name, { ...box, ...to });
-    this.dragged = true;
-    this.announce("drag");
+    const boxes = new Map(this.scene.boxes).set(name, { ...box, ...to });
+    this.scene = { ...this.scene, boxes };
+    this.announce();
+  }
+
+  /** The other arcs find their way round a node when its drag is over, not on every move. */
+  drop(): void {
+    const { boxes, closeUp } = this.scene;
+    this.scene = sceneOf(boxes, closeUp);
+    this.announce();
+    if (closeUp) return;
+    [this.whole, this.dragged] = [this.scene, true];
+    const centres = [...boxes].map(([name, { x, y }]) => [name, [Math.round(x), Math.round(y)]]);
+    for (const listener of this.arrangeListeners) listener(Object.fromEntries(centres));
   }
 
   resize(pane: Size): void {
     this.pane = pane;
-    if (!this.steered) this.fit();
+    if (!this.steered) this.fitScene();
   }
 
-  /** Brings the named variables into view, or all of them. */
-  fit(names?: Iterable<string>): void {
-    const boxes = [...(names ?? this.boxes.keys())].flatMap((name) => this.boxes.get(name) ?? []);
-    this.steer(fitViewport(boxes, this.pane));
-    this.steered = names !== undefined;
+  fitWhole(): void {
+    this.closeUps++;
+    this.scene = this.whole;
+    this.fitScene();
   }
 
-  /** Centres on a variable, unless it can be read already. */
-  reveal(name: string): void {
-    const box = this.boxes.get(name);
-    if (!box) return;
-    const { zoom, pan } = this.viewport;
-    const [x, y] = [box.x * zoom + pan.x, box.y * zoom + pan.y];
-    const inside = x > 0 && x < this.pane.width && y > 0 && y < this.pane.height;
-    if (!inside || zoom < 0.6) this.fit([name]);
+  /** Brings a part of the graph into view, at a size that can be read. Null lets go of it. */
+  attend(paneId: string, part: Structure | null): void {
+    if (part) this.wanted.set(paneId, part);
+    else this.wanted.delete(paneId);
+    void this.reveal();
   }
 
   zoomBy(factor: number): void {
     const { zoom, pan } = this.viewport;
-    const [x, y] = [this.pane.width / 2, this.pane.height / 2];
+    const next = Math.max(LEAST_ZOOM, Math.min(zoom * factor, MOST_ZOOM));
+    const about = (centre: number, from: number): number =>
+      centre - ((centre - from) * next) / zoom;
     this.steer({
-      zoom: zoom * factor,
-      pan: { x: x - (x - pan.x) * factor, y: y - (y - pan.y) * factor },
+      zoom: next,
+      pan: { x: about(this.pane.width / 2, pan.x), y: about(this.pane.height / 2, pan.y) },
     });
   }
 
@@ -92,12 +132,66 @@ export class GraphView {
   steer(viewport: Viewport): void {
     this.viewport = viewport;
     this.steered = true;
-    this.announce("viewport");
+    this.announce();
   }
 
-  private announce(change: ViewChange): void {
-    for (const listener of this.listeners) listener(change);
+  private async layOut(): Promise<void> {
+    const number = ++this.layouts;
+    const boxes = await layOut(this.shapes, this.network.arcs, this.pane);
+    if (number === this.layouts) this.show(boxes, false);
   }
+
+  private show(boxes: Map<string, Placed>, dragged: boolean): void {
+    [this.whole, this.dragged] = [sceneOf(boxes), dragged];
+    this.fitWhole();
+    void this.reveal();
+  }
+
+  private fitScene(): void {
+    this.steer(fitViewport([...this.scene.boxes.values()], this.pane));
+    this.steered = false;
+  }
+
+  private async reveal(): Promise<void> {
+    const number = ++this.closeUps;
+    const parts = [...this.wanted.values()];
+    const names = new Set(parts.flatMap((part) => part.variables));
+    const wanted = [...this.whole.boxes].filter(([name]) => names.has(name));
+    if (wanted.length === 0) return this.scene.closeUp ? this.fitWhole() : undefined;
+    const boxes = wanted.map(([, box]) => box);
+    const complete = wanted.every(([name, box]) => box.card || !holdsAnswer(this.nodes?.get(name)));
+    const fitted = fitViewport(boxes, this.pane);
+    const readable = ({ zoom }: Viewport): boolean => complete && zoom >= READABLE;
+    const seen = boxes.every((box) => inView(box, this.viewport, this.pane));
+    if (!this.scene.closeUp && seen && readable(this.viewport)) return;
+    if (readable(fitted) || (complete && wanted.length === this.whole.boxes.size)) {
+      this.scene = this.whole;
+      return this.steer(fitted);
+    }
+    const variables = wanted.map(([name]) => name);
+    const arcs = parts.flatMap((part) => part.arcs);
+    const alone = await layOut(shapesOf(variables, this.nodes), arcs, this.pane);
+    if (number !== this.closeUps) return;
+    this.scene = sceneOf(alone, true);
+    this.fitScene();
+  }
+
+  private announce(): void {
+    for (const listener of this.listeners) listener();
+  }
+}
+
+function centresOf(positions: Positions): Map<string, Point> {
+  return new Map(Object.entries(positions).map(([name, [x = 0, y = 0]]) => [name, { x, y }]));
+}
+
+export interface GraphViewOptions {
+  /** As given to `NetworkGraph`: what they hold decides their sizes. */
+  nodes?: GraphNodes;
+  /** Used in place of a layout, if they cover every variable. */
+  positions?: Positions | null;
+  /** Called with all positions after a drag, and with none after "Lay out again". */
+  onArrange?: (positions: Positions) => void;
 }
 
 /**
@@ -108,8 +202,14 @@ export function useGraphView(
   variables: readonly string[],
   arcs: readonly GraphArc[],
   stage: string | null = "first",
+  { nodes, positions, onArrange }: GraphViewOptions = {},
 ): GraphView {
   const [view] = useState(() => new GraphView());
-  useEffect(() => view.follow({ variables, arcs }, stage), [view, variables, arcs, stage]);
+  const arranged = useEffectEvent((now: Positions) => onArrange?.(now));
+  useEffect(() => view.onArrange((now) => arranged(now)), [view]);
+  useEffect(
+    () => view.follow({ variables, arcs }, stage, { nodes, positions }),
+    [view, variables, arcs, stage, nodes, positions],
+  );
   return view;
 }

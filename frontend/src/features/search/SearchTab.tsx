@@ -6,7 +6,7 @@ import { Link } from "react-router";
 import type { Snapshot } from "../../api/runs";
 import { EmptyState } from "../../components/EmptyState";
 import { plural } from "../../components/format";
-import { nodeLabel } from "../../components/graph/look";
+import { nodeLabel } from "../../components/graph/labels";
 import type { RunTabProps } from "../run/tabs";
 import { writeOrdering } from "../workbench/ordering";
 import { InsideSearcher } from "./InsideSearcher";

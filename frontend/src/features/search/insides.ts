@@ -1,7 +1,7 @@
 import type { Snapshot } from "../../api/runs";
 import type { ChartOption } from "../../components/chart/Chart";
 import { formatCompact } from "../../components/format";
-import { nodeLabel } from "../../components/graph/look";
+import { nodeLabel } from "../../components/graph/labels";
 import type { Palette } from "../../components/palette";
 import { xAxisOption } from "./axes";
 

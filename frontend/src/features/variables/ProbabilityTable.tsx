@@ -2,7 +2,7 @@ import { Badge, Table, Text } from "@mantine/core";
 import type { ReactElement } from "react";
 
 import { formatNumber } from "../../components/format";
-import { nodeLabel } from "../../components/graph/look";
+import { nodeLabel } from "../../components/graph/labels";
 import { formatPercent } from "../../components/percent";
 import classes from "./ProbabilityTable.module.css";
 import type { Family } from "./useFamily";

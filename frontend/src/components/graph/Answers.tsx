@@ -1,0 +1,134 @@
+/** What a node holds under its name: bars for a category, a density for a measurement. */
+
+import type { ReactElement } from "react";
+
+import { plural } from "../format";
+import type { Palette } from "../palette";
+import { axisOf, bell, change, measured, percent, shownBars } from "./figures";
+import { distinctLabels, oneLine } from "./labels";
+import type { Bar, GraphNode, Spread } from "./nodes";
+import { BAR_HEIGHT, DENSITY_HEIGHT, MOST_BARS } from "./shapes";
+
+interface AnswerProps {
+  evidence: GraphNode["evidence"];
+  width: number;
+  palette: Palette;
+}
+
+const INSET = 5;
+const FONT_SIZE = 11;
+const [NUMBERS_WIDTH, LETTER_WIDTH] = [56, 6.6];
+const CURVE_HEIGHT = 22;
+
+/** Each bar lies behind its state's name, so that both have the node's whole width. */
+export function Bars(props: AnswerProps & { bars: readonly Bar[] }): ReactElement {
+  const { bars, evidence, width, palette } = props;
+  const shown = shownBars(bars, MOST_BARS);
+  const length = width - 2 * INSET;
+  const states = shown.map(({ state }) => state);
+  const labels = distinctLabels(states, Math.floor((length - NUMBERS_WIDTH) / LETTER_WIDTH) + 1);
+  const colour = evidence?.kind === "set" ? palette.set : palette.accent;
+  return (
+    <g transform={`translate(${INSET} 2)`} fontSize={FONT_SIZE} fill={palette.text}>
+      {shown.map((bar, place) => {
+        const moved = !evidence && change(bar);
+        const earlier = length * (bar.before ?? 0);
+        return (
+          <g
+            key={bar.state}
+            data-state={oneLine(bar.state)}
+            transform={`translate(0 ${place * BAR_HEIGHT})`}
+          >
+            <title>{`${oneLine(bar.state)}: ${(100 * bar.probability).toFixed(1)}%`}</title>
+            <rect width={length} height={BAR_HEIGHT} fill="none" pointerEvents="all" />
+            <rect
+              y={0.5}
+              width={length * bar.probability}
+              height={BAR_HEIGHT - 1.5}
+              rx={2}
+              fill={colour}
+              fillOpacity={0.3}
+            />
+            {moved && <path d={`M0 ${BAR_HEIGHT - 1}H${earlier}`} stroke={palette.muted} />}
+            <text x={2} y={10.7}>
+              {labels[place]}
+            </text>
+            {moved && (
+              <text x={length - 31} y={10.7} textAnchor="end" fontSize={9.5} fill={palette.muted}>
+                {moved}
+              </text>
+            )}
+            <text x={length - 1} y={10.7} textAnchor="end">
+              {percent(bar.probability)}
+            </text>
+          </g>
+        );
+      })}
+      {shown.length < bars.length && (
+        <text x={2} y={shown.length * BAR_HEIGHT + 10.7} fill={palette.muted}>
+          {plural(bars.length - shown.length, "more state")}
+        </text>
+      )}
+    </g>
+  );
+}
+
+export function Density(
+  props: AnswerProps & { density: NonNullable<GraphNode["density"]> },
+): ReactElement {
+  const { density, evidence, width, palette } = props;
+  const { mean, sd, before } = density;
+  const axis = axisOf(density);
+  const length = width - 2 * INSET;
+  const narrowest = Math.min(...[sd, before?.sd ?? 0].filter((each) => each > 0));
+  const curve = (spread: Spread): string => {
+    const peak = CURVE_HEIGHT * (spread.sd > 0 ? narrowest / spread.sd : 1);
+    return bell(spread, axis)
+      .map(([x, y]) => `${(x * length).toFixed(1)},${(CURVE_HEIGHT - y * peak).toFixed(1)}`)
+      .join(" ");
+  };
+  const scale = sd || before?.sd || 0;
+  const shift = !evidence && before && measured(Math.abs(mean - before.mean), scale);
+  const moved = shift && /[1-9]/.test(shift) && (mean > before.mean ? "+" : "−") + shift;
+  const colour = evidence?.kind === "set" ? palette.set : palette.accent;
+  return (
+    <g transform={`translate(${INSET} 3)`} fontSize={FONT_SIZE} fill={palette.text}>
+      <path d={`M0 ${CURVE_HEIGHT}h${length}`} stroke={palette.nodeBorder} />
+      {before && (
+        <polyline points={curve(before)} fill="none" stroke={palette.muted} strokeDasharray="2 2" />
+      )}
+      <polyline
+        points={curve(density)}
+        fill={colour}
+        fillOpacity={0.3}
+        stroke={colour}
+        strokeWidth={sd > 0 ? 1 : 2.5}
+      />
+      <text
+        x={moved ? 1 : length / 2}
+        y={DENSITY_HEIGHT - 7.5}
+        textAnchor={moved ? "start" : "middle"}
+      >
+        {evidence ? oneLine(evidence.value) : `${measured(mean, scale)} ± ${measured(sd, scale)}`}
+      </text>
+      {moved && (
+        <text
+          x={length}
+          y={DENSITY_HEIGHT - 7.5}
+          textAnchor="end"
+          fontSize={9.5}
+          fill={palette.muted}
+        >
+          {moved}
+        </text>
+      )}
+      <rect
+        data-density=""
+        width={length}
+        height={CURVE_HEIGHT + 2}
+        fill="none"
+        pointerEvents="all"
+      />
+    </g>
+  );
+}

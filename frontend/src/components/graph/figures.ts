@@ -1,0 +1,59 @@
+/** The numbers behind a node's bars and density. */
+
+import { formatNumber } from "../format";
+import type { Bar, GraphNode, Spread } from "./nodes";
+
+const REACH = 3.2;
+
+/** The states that fit in a node, in their order: the one that is known, and the likeliest. */
+export function shownBars(bars: readonly Bar[], most: number): readonly Bar[] {
+  if (bars.length <= most) return bars;
+  const likeliest = new Set(
+    bars.toSorted((a, b) => b.probability - a.probability).slice(0, most - 1),
+  );
+  return bars.filter((bar) => likeliest.has(bar));
+}
+
+/** Whole percents that never claim a certainty which is not there. */
+export function percent(probability: number): string {
+  if (probability > 1e-12 && probability < 0.005) return "<1%";
+  if (probability >= 0.995 && probability < 1 - 1e-12) return ">99%";
+  return `${Math.round(100 * probability)}%`;
+}
+
+/** In percentage points, between the figures as they are shown. Empty where there is none. */
+export function change({ probability, before = probability }: Bar): string {
+  const points = Math.round(100 * probability) - Math.round(100 * before);
+  return points === 0 ? "" : (points > 0 ? "+" : "") + formatNumber(points);
+}
+
+/** With as many digits as the spread gives meaning to. */
+export function measured(value: number, scale: number): string {
+  const decimals = 1 - Math.floor(Math.log10(scale || Math.abs(value) || 1));
+  if (decimals > 5 || Math.abs(value) >= 1e7) return value.toExponential(2).replace(/^-/, "−");
+  return formatNumber(value, Math.max(decimals, 0));
+}
+
+/** The values at the ends of a density's axis, which holds the answer and the one before it. */
+export function axisOf(density: NonNullable<GraphNode["density"]>): [number, number] {
+  const both = [density, density.before ?? density];
+  const low = Math.min(...both.map(({ mean, sd }) => mean - REACH * sd));
+  const high = Math.max(...both.map(({ mean, sd }) => mean + REACH * sd));
+  const pad = Math.abs(low) || 1;
+  return high > low ? [low, high] : [low - pad, high + pad];
+}
+
+/** The value at a share of the axis, rounded as a person would type it. */
+export function valueAt(density: NonNullable<GraphNode["density"]>, share: number): number {
+  const [low, high] = axisOf(density);
+  const step = 10 ** Math.floor(Math.log10((high - low) / 40));
+  return Number((Math.round((low + share * (high - low)) / step) * step).toPrecision(12));
+}
+
+/** A normal curve as shares of the axis and of its own peak. */
+export function bell({ mean, sd }: Spread, [low, high]: [number, number]): [number, number][] {
+  return Array.from({ length: 33 }, (_, step) => {
+    const z = (REACH * (step - 16)) / 16;
+    return [(mean + z * sd - low) / (high - low), Math.exp(-(z * z) / 2)];
+  });
+}
