@@ -6,7 +6,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from antecede.core.network import Network
-from antecede.core.table import Table
+from antecede.core.table import GAP, Table
 
 
 @st.composite
@@ -58,3 +58,37 @@ def to_pyagrum(network):
     for (child, state, given), value in cells_of(network).items():
         model.cpt(child)[{child: state, **dict(given)}] = float(value)
     return model
+
+
+def mixed_table(numbers, categories=(), **more):
+    """A table from an array per measurement, and one of state numbers per category."""
+    categories = dict(categories)
+    columns = {name: np.where(np.isnan(cells), GAP, 0) for name, cells in numbers.items()}
+    states = [("any",)] * len(numbers)
+    states += [
+        tuple(map(str, range(cells[cells < GAP].max() + 1))) for cells in categories.values()
+    ]
+    columns |= categories
+    codes = np.array(list(columns.values()), np.uint8)
+    return Table(tuple(columns), tuple(states), codes, numbers, **more)
+
+
+def joint(network, do=()):
+    """By brute force, with an axis per variable: the product of all tables but those in `do`."""
+    axis = {name: place for place, name in enumerate(network.variables)}
+    factors = []
+    for child, parents in network.parents.items():
+        if child in do:
+            factors += [np.eye(len(network.states[child]))[do[child]], [axis[child]]]
+        else:
+            factors += [network.probabilities[child], [axis[name] for name in (*parents, child)]]
+    return np.einsum(*factors, list(axis.values()))
+
+
+def brute_marginal(network, target, evidence, do=()):
+    cells = joint(network, do)
+    for place, name in enumerate(network.variables):
+        if name in evidence:
+            cells = cells.take([evidence[name]], axis=place)
+    sums = np.einsum(cells, range(cells.ndim), [network.variables.index(target)])
+    return sums / sums.sum()

@@ -3,9 +3,13 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from graphlib import TopologicalSorter
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    from antecede.core.inference.fitted import FittedNetwork
 
 Arc = tuple[str, str]
 
@@ -20,6 +24,7 @@ class Network:
     order of `parents[child]`, and a last axis for the child. `arcs_only` marks a network read from
     a list of arcs, which has no way to name a variable without any. `undirected` holds the arcs
     that a file left without direction, and `titles` the names that its program displays.
+    `fitted` is the whole network, where a file holds more than tables can.
     """
 
     parents: dict[str, tuple[str, ...]]
@@ -28,6 +33,7 @@ class Network:
     arcs_only: bool = False
     undirected: frozenset[Arc] = frozenset()
     titles: dict[str, str] = field(default_factory=dict)
+    fitted: "FittedNetwork | None" = None
 
     @staticmethod
     def from_arcs(variables: Iterable[str], arcs: Iterable[Arc]) -> "Network":
@@ -73,4 +79,5 @@ class Network:
             probabilities={new[name]: table for name, table in self.probabilities.items()},
             undirected=frozenset((new[parent], new[child]) for parent, child in self.undirected),
             titles={new[name]: title for name, title in self.titles.items()},
+            fitted=None,
         )

@@ -7,9 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from antecede.core.errors import InputError
-from antecede.core.inference import fit, query, sample
-from antecede.core.inference.propagation import exact_marginals
-from antecede.core.inference.sampling import weighted_marginals
+from antecede.core.inference import as_fitted, fit, query, sample
+from antecede.core.inference.posterior import as_row, infer, weigh
 from antecede.core.network import Network
 from antecede.core.table import Table
 from antecede.formats.networks import EXAMPLES, example_network
@@ -22,7 +21,7 @@ def fitted_example(name):
     return table, fit(table, network.arcs)
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if example_network(name).has_tables])
 @pytest.mark.parametrize("observed", [0, 4])
 def test_marginals_agree_with_pyagrum(name, observed):
     table, fitted = fitted_example(name)
@@ -56,7 +55,7 @@ def test_marginals_agree_with_the_joint_distribution(arcs, evidence):
             )
             for name, state in row.items():
                 sums[name][state] += chance
-    for name, marginal in exact_marginals(network, evidence).items():
+    for name, marginal in infer(as_fitted(network), evidence).marginals.items():
         assert marginal == pytest.approx(sums[name] / sums[name].sum())
 
 
@@ -68,7 +67,8 @@ def test_evidence_on_thousands_of_children_does_not_underflow():
         dict.fromkeys(["hub", *children], ("x", "y")),
         {"hub": np.array([0.3, 0.7]), **tables},
     )
-    assert exact_marginals(network, dict.fromkeys(children, 0))["hub"] == pytest.approx([0.3, 0.7])
+    posterior = infer(as_fitted(network), dict.fromkeys(children, 0))
+    assert posterior.marginals["hub"] == pytest.approx([0.3, 0.7])
 
 
 @pytest.mark.parametrize(
@@ -89,13 +89,13 @@ def test_bad_evidence_gets_a_message(evidence, message):
 def test_weighting_comes_close_to_the_exact_answer():
     _, fitted = fitted_example("asia")
     evidence = {"xray": 0, "smoke": 1}
-    exact = exact_marginals(fitted.with_full_tables(), evidence)
-    marginals, effective = weighted_marginals(fitted, evidence)
-    assert 10_000 < effective < 200_000
-    for name, marginal in exact.items():
-        assert marginals[name] == pytest.approx(marginal, abs=0.01)
+    exact, weighted = infer(fitted, evidence), weigh(fitted, as_row(fitted, evidence))
+    assert 10_000 < weighted.effective_samples < 200_000
+    assert len(weighted.marginals) == 6
+    for name, marginal in weighted.marginals.items():
+        assert exact.marginals[name] == pytest.approx(marginal, abs=0.01)
     with pytest.raises(InputError, match="impossible, or too rare"):
-        weighted_marginals(fitted, {"lung": 0, "either": 1})
+        weigh(fitted, as_row(fitted, {"lung": 0, "either": 1}))
 
 
 def test_a_network_too_dense_is_sampled_and_says_so():
@@ -120,6 +120,17 @@ def test_a_table_too_large_to_hold_is_sampled_and_not_written():
     fitted = fit(table, chain + [(parent, "f") for parent in "abcde"])
     answer = query(fitted, {"a": "7"})
     assert answer.approximate
-    assert answer.marginals["f"]["7"] == 1
+    assert answer.marginals["f"]["7"] == pytest.approx(1)
     with pytest.raises(InputError, match="that of 'f' has 64,000,000,000,000 probabilities"):
         fitted.with_full_tables()
+
+
+def test_an_answer_says_when_it_rests_on_a_combination_without_data():
+    table = table_of(a="0" * 20 + "1" * 10, b="x" * 10 + "y" * 20, c="p" * 25 + "q" * 5)
+    arcs = [("a", "c"), ("b", "c")]
+    assert query(fit(table, arcs), {"a": "0"}).notes == []
+    for smoothing, share in (("none", 0.5), ("centred", 25.5 / 31)):
+        answer = query(fit(table, arcs, smoothing), {"a": "1", "b": "x"})
+        assert answer.marginals["c"]["p"] == pytest.approx(share)
+        assert (answer.unsupported, "no case in the data" in answer.notes[0]) == (["c"], True)
+    assert query(fit(table, arcs), {"a": "1"}).unsupported == ["c"]

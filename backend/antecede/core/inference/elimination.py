@@ -19,9 +19,11 @@ class Clique:
     senders: list[str] = field(default_factory=list)
 
 
-def plan(scopes: Mapping[str, Sequence[str]], sizes: Mapping[str, int]) -> dict[str, Clique] | None:
+def plan(
+    scopes: Mapping[str, Sequence[str]], sizes: Mapping[str, int], last: str | None = None
+) -> dict[str, Clique] | None:
     """A clique per variable of `sizes`, in elimination order, for factors with these scopes."""
-    neighbourhoods = _eliminate(scopes, sizes)
+    neighbourhoods = _eliminate(scopes, sizes, last)
     if neighbourhoods is None:
         return None
     place = {name: number for number, name in enumerate(neighbourhoods)}
@@ -44,7 +46,7 @@ def plan(scopes: Mapping[str, Sequence[str]], sizes: Mapping[str, int]) -> dict[
 
 
 def _eliminate(
-    scopes: Mapping[str, Sequence[str]], sizes: Mapping[str, int]
+    scopes: Mapping[str, Sequence[str]], sizes: Mapping[str, int], last: str | None
 ) -> dict[str, set[str]] | None:
     """Greedy least fill-in; gives each variable's neighbours at the time it goes."""
     neighbours: dict[str, set[str]] = {name: set() for name in sizes}
@@ -57,6 +59,8 @@ def _eliminate(
         return [(a, b) for a, b in combinations(neighbours[name], 2) if b not in neighbours[a]]
 
     def cost(name: str) -> tuple[float, float]:
+        if name == last and len(neighbours) > 1:
+            return inf, inf
         if len(neighbours[name]) >= MAX_CELLS.bit_length():
             return inf, inf
         cells = sizes[name] * prod(sizes[other] for other in neighbours[name])
@@ -83,6 +87,8 @@ def _eliminate(
         eliminated[name] = neighbours.pop(name)
         for other in eliminated[name]:
             neighbours[other].remove(name)
+        if len(neighbours) == 1:
+            changed |= neighbours.keys()
         for other in changed - {name}:
             costs[other] = cost(other)
             heapq.heappush(queue, (costs[other], other))

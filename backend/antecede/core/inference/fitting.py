@@ -1,147 +1,145 @@
-"""Probability tables counted from a table of data."""
+"""Fitting a family per variable to a table."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from math import prod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from antecede.core.errors import InputError
-from antecede.core.network import MAX_PROBABILITIES, Arc, Network
-from antecede.core.table import Table
+from antecede.core.encoder import Encoder, VariableEncoder, bin_names
+from antecede.core.inference.families import (
+    Family,
+    Rows,
+    Smoothing,
+    fit_linear,
+    fit_logistic,
+    fit_table,
+)
+from antecede.core.inference.fitted import FittedNetwork, Spread
+from antecede.core.network import Arc, Network
+from antecede.core.table import GAP, Table
 
-Codes = NDArray[np.unsignedinteger]
+# Beyond this many coefficients, a regression is not tried in place of a table.
+_MOST_COEFFICIENTS = 500
 
-MAX_COUNTS = 30_000_000
+
+def values_of(table: Table) -> dict[str, NDArray[Any]]:
+    return dict(zip(table.variables, table.codes, strict=True)) | dict(table.numbers)
 
 
 @dataclass(frozen=True, eq=False)
-class Family:
-    """A child's counts for the parent combinations that occur, however many could occur.
+class Fitter:
+    """Fits networks to one table.
 
-    `counts` has a row per combination seen, and a last row of zeros for all others. `steps` finds
-    the row a parent at a time: `steps[k][row so far, state of parent k]`, -1 once unseen.
+    `completions` are copies of the table with its gaps drawn. Without them, a family is fitted to
+    the rows in which it has no gap.
     """
 
-    shape: tuple[int, ...]
-    steps: tuple[NDArray[np.int32], ...]
-    counts: NDArray[np.int64]
+    table: Table
+    smoothing: Smoothing = "centred"
+    encoder: Encoder | None = None
+    completions: Sequence[Table] = field(default=())
 
-    def locate(self, parents: Codes) -> NDArray[np.int32]:
-        """The row of `counts` for each column of `parents`."""
-        rows = np.zeros(parents.shape[1], np.int32)
-        for step, states in zip(self.steps, parents, strict=True):
-            rows = step[rows, states]
-        return rows
+    def network(self, arcs: Sequence[Arc], fitted: Mapping[str, Family] = {}) -> FittedNetwork:
+        """A family in `fitted` is kept if its parents are still the same."""
+        parents = Network.from_arcs(self.table.variables, arcs).parents
+        families = {
+            child: fitted[child]
+            if child in fitted and set(fitted[child].parents) == set(names)
+            else self.family(child, names)
+            for child, names in parents.items()
+        }
+        parents = {child: family.parents for child, family in families.items()}
+        encoder = self.encoder or self._plain_encoder
+        return FittedNetwork(Network(parents, self._states), families, encoder, self._spreads)
 
-    def combinations(self) -> NDArray[np.uint16]:
-        """The inverse of `locate`: a column of parents' states per combination seen."""
-        parents = np.empty((0, 1), np.uint16)
-        for step in self.steps:
-            rows, states = np.nonzero(step >= 0)
-            parents = np.vstack([parents[:, rows], states.astype(np.uint16)])
-        return parents
+    def family(self, child: str, parents: tuple[str, ...]) -> Family:
+        rows = self.rows(child, parents)
+        if child not in rows.sizes:
+            return fit_linear(rows)
+        if any(parent not in rows.sizes for parent in parents):
+            return fit_logistic(rows)
+        table = fit_table(rows, self.smoothing)
+        coefficients = (sum(rows.sizes[name] - 1 for name in parents) + 1) * (rows.sizes[child] - 1)
+        if not self.table.numbers or len(parents) < 2 or coefficients > _MOST_COEFFICIENTS:
+            return table
+        # Among measurements a search adds up the parents' effects, so it may choose more parents
+        # than a table can bear. Akaike's estimate stands in for leaving each case out.
+        logistic = fit_logistic(rows)
+        likelihood = rows.each_weight() @ logistic.log_density(rows.values) - coefficients
+        return logistic if likelihood > table.left_out_log_likelihood() else table
 
-    def probabilities(self, pseudocount: float = 0) -> NDArray[np.float64]:
-        """Relative frequencies, row by row; a row without data is uniform."""
-        weights = self.counts + float(pseudocount)
-        weights[~weights.any(axis=1)] = 1
-        shares: NDArray[np.float64] = weights / weights.sum(axis=1, keepdims=True)
-        return shares
+    def rows(self, child: str, parents: tuple[str, ...], *, drawn: bool = True) -> Rows:
+        """Those in which the child was not set. Drawn cells add no weight to them."""
+        table, members = self.table, (*parents, child)
+        sizes = {name: len(self._states[name]) for name in members if name in self._states}
+        counted = ~table.intervened[child] if child in table.intervened else None
+        if table.weights is not None and not table.weights.all():
+            counted = table.weights > 0 if counted is None else counted & (table.weights > 0)
+        kept = slice(None) if counted is None else counted
+        values = {name: self._values[0][name][kept] for name in members}
+        weights = None if table.weights is None else table.weights[kept]
+        if not table.has_gaps:
+            return Rows(child, parents, values, sizes, weights)
+        whole = (table.codes[[table.index[name] for name in members]][:, kept] != GAP).all(axis=0)
+        if whole.all() or not (drawn and self.completions):
+            values = {name: cells[whole] for name, cells in values.items()}
+            return Rows(child, parents, values, sizes, None if weights is None else weights[whole])
+        weights = np.ones(len(whole)) if weights is None else weights
+        share = max(weights[whole].sum(), 1) / weights.sum() / len(self.completions)
+        values = {
+            name: np.concatenate([each[name][kept] for each in self._values[1:]])
+            for name in members
+        }
+        return Rows(child, parents, values, sizes, np.tile(weights * share, len(self.completions)))
 
-    def full_table(self) -> NDArray[np.float64]:
-        rows = np.zeros((), np.int32)
-        for step in self.steps:
-            rows = step[rows]
-        table: NDArray[np.float64] = self.probabilities()[rows]
-        return table
+    @cached_property
+    def _values(self) -> list[dict[str, NDArray[Any]]]:
+        return [values_of(table) for table in (self.table, *self.completions)]
 
+    @cached_property
+    def _states(self) -> dict[str, tuple[str, ...]]:
+        pairs = zip(self.table.variables, self.table.states, strict=True)
+        return {name: states for name, states in pairs if name not in self.table.numbers}
 
-def count_family(name: str, child: Codes, parents: Codes, shape: tuple[int, ...]) -> Family:
-    """`shape` is the number of states of each parent, and then of the child."""
-    rows = np.zeros(len(child), np.int32)
-    combinations = 1
-    steps = []
+    @cached_property
+    def _spreads(self) -> dict[str, Spread]:
+        return {
+            name: Spread(*quantiles(numbers, (0, 0.1, 0.9, 1), self.table.weights))
+            for name, numbers in self.table.numbers.items()
+        }
 
-    def tally(states: Codes, size: int) -> NDArray[np.int64]:
-        if combinations * size > MAX_COUNTS:
-            raise InputError(
-                f"The table of '{name}' is too large to fit: it has {prod(shape):,} "
-                "probabilities. Learn with a lower parent limit, or with fewer states."
-            )
-        cells = rows * size + states
-        return np.bincount(cells, minlength=(combinations + 1) * size).reshape(-1, size)
-
-    for states, size in zip(parents, shape, strict=False):
-        seen = tally(states, size) > 0
-        step = np.full(seen.shape, -1, np.int32)
-        combinations = int(seen.sum())
-        step[seen] = np.arange(combinations)
-        steps.append(step)
-        rows = step[rows, states]
-    return Family(shape, tuple(steps), tally(child, shape[-1]))
-
-
-@dataclass(frozen=True, eq=False)
-class FittedNetwork:
-    """A structure with its states, and each variable's counts."""
-
-    structure: Network
-    families: dict[str, Family]
-
-    @property
-    def size(self) -> int:
-        """How many probabilities the full tables have."""
-        return sum(prod(family.shape) for family in self.families.values())
-
-    def with_full_tables(self) -> Network:
-        if self.size > MAX_PROBABILITIES:
-            sizes = {name: prod(family.shape) for name, family in self.families.items()}
-            largest = max(sizes, key=sizes.__getitem__)
-            raise InputError(
-                f"The tables are too large to write: that of '{largest}' has {sizes[largest]:,} "
-                f"probabilities, and all together {self.size:,}; the limit is "
-                f"{MAX_PROBABILITIES:,}. Export the structure alone, or learn with a lower "
-                "parent limit."
-            )
-        tables = {name: family.full_table() for name, family in self.families.items()}
-        return Network(self.structure.parents, self.structure.states, tables)
-
-
-def fit(table: Table, arcs: Sequence[Arc]) -> FittedNetwork:
-    parents = Network.from_arcs(table.variables, arcs).parents
-    states = dict(zip(table.variables, table.states, strict=True))
-    families = {
-        child: count_family(
-            child,
-            table.codes[table.index[child]],
-            table.codes[[table.index[name] for name in names]],
-            tuple(len(states[name]) for name in (*names, child)),
+    @cached_property
+    def _plain_encoder(self) -> Encoder:
+        return Encoder(
+            variables=[
+                measurement_encoder(name, quantiles(self.table.numbers[name], (1 / 3, 2 / 3)))
+                if name in self.table.numbers
+                else VariableEncoder(name=name, states=list(self._states[name]))
+                for name in self.table.variables
+            ]
         )
-        for child, names in parents.items()
-    }
-    return FittedNetwork(Network(parents, states), families)
 
 
-def held_out_log_likelihood(training: Table, arcs: Sequence[Arc], held_out: Table) -> float:
-    """The mean log-probability of a held-out row, under tables counted on the training rows.
+def measurement_encoder(name: str, cuts: Sequence[float]) -> VariableEncoder:
+    rounded = sorted({float(f"{cut:.4g}") for cut in cuts})
+    return VariableEncoder(name=name, kind="measurement", states=bin_names(rounded), cuts=rounded)
 
-    Every cell gets one extra count, or a single unseen combination would give minus infinity.
-    """
-    sizes = []
-    codes = np.empty((len(training.variables), held_out.rows), np.uint16)
-    for column, name in enumerate(training.variables):
-        theirs = held_out.index[name]
-        states = list(dict.fromkeys((*training.states[column], *held_out.states[theirs])))
-        recode = np.array([states.index(state) for state in held_out.states[theirs]])
-        codes[column] = recode[held_out.codes[theirs]]
-        sizes.append(len(states))
-    total = 0.0
-    for name, names in Network.from_arcs(training.variables, arcs).parents.items():
-        child, parents = training.index[name], [training.index[parent] for parent in names]
-        shape = tuple(sizes[column] for column in (*parents, child))
-        family = count_family(name, training.codes[child], training.codes[parents], shape)
-        chances = family.probabilities(pseudocount=1)[family.locate(codes[parents]), codes[child]]
-        total += float(np.log(chances).mean())
-    return total
+
+def quantiles(
+    numbers: NDArray[np.float64],
+    shares: Sequence[float],
+    weights: NDArray[np.float64] | None = None,
+) -> list[float]:
+    known = ~np.isnan(numbers) if weights is None else ~np.isnan(numbers) & (weights > 0)
+    if not known.any():
+        return [0.0] * len(shares)
+    weights = None if weights is None else weights[known]
+    found = np.quantile(numbers[known], shares, weights=weights, method="inverted_cdf")
+    return [float(number) for number in found]
+
+
+def fit(table: Table, arcs: Sequence[Arc], smoothing: Smoothing = "none") -> FittedNetwork:
+    return Fitter(table, smoothing).network(arcs)
