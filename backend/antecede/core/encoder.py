@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Literal, TypeVar
 
@@ -55,6 +55,8 @@ class VariableEncoder(BaseModel):
 
     def read(self, value: Raw) -> str | float | None:
         """A state, a measurement's number, or None where the value says nothing."""
+        if value in self.states and self.kind != "measurement":
+            return str(value)
         if self.is_gap(value):
             return self.gap_value
         if self.kind == "category":
@@ -64,8 +66,7 @@ class VariableEncoder(BaseModel):
             return number
         if number is None:
             return self._spelt(_text(value))
-        state = bin_names(self.cuts, self.cut_side)[self.bins(np.array([number]))[0]]
-        return state if state in self.states else None
+        return self.bin_states[self.bins(np.array([number]))[0]]
 
     def is_gap(self, value: Raw) -> bool:
         text = _text(value)
@@ -78,20 +79,27 @@ class VariableEncoder(BaseModel):
             return float(text) if abs(float(text)) < LARGEST and "_" not in text else None
         if text.casefold() in self.zero_words:
             return 0.0
-        if self.unit and (parts := re.match(WITH_UNIT, text)) and same_unit(parts[2], self.unit):
+        if self.unit and (parts := re.match(WITH_UNIT, text)) and self.has_unit(parts[2]):
             text = parts[1]
         number = read_number(text, self.decimal)
         return read_number(text, "." if self.decimal == "," else ",") if number is None else number
 
+    def has_unit(self, unit: str) -> bool:
+        return self.unit is not None and same_unit(unit, self.unit)
+
+    @cached_property
+    def bin_states(self) -> list[str | None]:
+        """Each bin's state. A bin that no row had has none."""
+        return [self._by_text.get(name) for name in bin_names(self.cuts, self.cut_side)]
+
     def bins(self, numbers: NDArray[np.float64]) -> NDArray[np.intp]:
-        """Each number's place in `bin_names`. Bins that no row had are not among the states."""
-        return np.searchsorted(self.cuts, numbers, "left" if self.cut_side == "below" else "right")
+        return bins_of(numbers, self.cuts, self.cut_side)
 
     def _category(self, text: str) -> str | None:
         state = self._spelt(text)
         if state is None and (number := self.number(text)) is not None:
             state = self._by_number.get(number)
-        return OTHER if state is None and self.groups_rare else state
+        return self._by_text.get(OTHER) if state is None and self.groups_rare else state
 
     def _spelt(self, text: str) -> str | None:
         return self._by_text.get(text) or self._by_folded_text.get(folded(text))
@@ -135,6 +143,10 @@ class Encoder(BaseModel):
         return {variable.name: variable for variable in self.variables}
 
 
+def bins_of(numbers: NDArray[np.float64], cuts: Sequence[float], side: CutSide) -> NDArray[np.intp]:
+    return np.searchsorted(cuts, numbers, "left" if side == "below" else "right")
+
+
 def bin_names(cuts: Sequence[float], side: CutSide = "below") -> list[str]:
     if not cuts:
         return ["any"]
@@ -146,6 +158,7 @@ def bin_names(cuts: Sequence[float], side: CutSide = "below") -> list[str]:
     return [first.format(texts[0]), *middle, last.format(texts[-1])]
 
 
+@lru_cache(4096)
 def folded(text: str) -> str:
     """Without case, character width, the style of quotes and dashes, or a closing period."""
     plain = unicodedata.normalize("NFKC", text).casefold().translate(PUNCTUATION)

@@ -1,39 +1,80 @@
-"""Cutting numbers into bins. A bin includes its upper cut point."""
+"""Cutting numbers into bins."""
 
-from decimal import ROUND_CEILING, Context, Decimal
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 
 import numpy as np
-from numpy.typing import NDArray
 
+from antecede.core.encoder import CutSide
+from antecede.core.numerals import number_text
+from antecede.formats.tables.columns import MOST_CATEGORIES, Column
+from antecede.formats.tables.entries import Values
 from antecede.formats.tables.preparation import ColumnChoices
+from antecede.formats.tables.profile import Note, counted, note, remedy
 
-Values = NDArray[np.float64]
 
-
-def cut_points(values: Values, counts: NDArray[np.intp], choices: ColumnChoices) -> list[float]:
-    """`counts` says how many rows have each of `values`; none of them is zero."""
+def cut_points(
+    values: Values, weights: Values, choices: ColumnChoices, side: CutSide
+) -> list[float]:
+    """`weights` says how many cases have each of `values`; none of them is zero."""
     if choices.cuts:
         return sorted(set(choices.cuts))
-    values, places = np.unique(values, return_inverse=True)
+    values, below = _cumulative(values, weights)
     if len(values) < 2:
         return []
     if choices.binning == "width":
         edges = np.linspace(values[0], values[-1], choices.bins + 1)
         decimals = 2 - int(np.floor(np.log10(values[-1] - values[0]) - np.log10(choices.bins)))
         return sorted({round(float(edge), decimals) for edge in edges[1:-1]})
-    below = np.cumsum(np.bincount(places, counts))
     quantiles = np.searchsorted(below * choices.bins, below[-1] * np.arange(1, choices.bins))
     # A cut at the largest value would leave nothing above it: it goes just below instead.
     lasts = np.unique(np.minimum(quantiles, len(values) - 2))
-    return [_short(float(values[last]), float(values[last + 1])) for last in lasts]
+    steps = [(float(values[last]), float(values[last + 1])) for last in lasts]
+    return [_short(*step) if side == "below" else _short(*step[::-1]) for step in steps]
 
 
-def _short(value: float, above: float) -> float:
-    """A readable number that divides the rows as `value` does."""
+def median(values: Values, weights: Values) -> float:
+    values, below = _cumulative(values, weights)
+    return float(values[np.searchsorted(below, below[-1] / 2)])
+
+
+def bin_note(column: Column, cuts: list[float], bins: int) -> Note:
+    choices = column.choices
+    points = ", ".join(map(number_text, cuts[:8])) + (", …" if len(cuts) > 8 else "")
+    if choices.cuts:
+        how, remedies = "", [remedy("Equal frequency", cuts=[], binning="frequency")]
+    else:
+        other = "width" if choices.binning == "frequency" else "frequency"
+        how, remedies = f" of equal {choices.binning}", [remedy(f"Equal {other}", binning=other)]
+    words = f"Cut '{column.name}' into {counted(bins, 'bin')}{how}, at {points}."
+    if not cuts:
+        words = f"'{column.name}' has too few values to cut into bins."
+    elif bins < choices.bins and not choices.cuts and choices.binning == "frequency":
+        words = f"Cut '{column.name}' into {bins} bins, at {points}: many rows share a value."
+    if column.distinct <= 4 * MOST_CATEGORIES:
+        remedies.append(remedy("Read as categories", kind="category", cuts=[]))
+    if cuts:
+        remedies.append(remedy("Keep as a measurement", kind="measurement"))
+    return note(words, column.name, *remedies)
+
+
+def _cumulative(values: Values, weights: Values) -> tuple[Values, Values]:
+    """The distinct values in order, and the cases up to each."""
+    if len(values) and weights.min() == weights.max():
+        values, below = np.sort(values), np.arange(1.0, len(values) + 1)
+    else:
+        order = np.argsort(values)
+        values, below = values[order], np.cumsum(weights[order])
+    is_last = np.append(values[1:] != values[:-1], True)[: len(values)]
+    return values[is_last], below[is_last]
+
+
+def _short(value: float, neighbour: float) -> float:
+    """A readable number from `value` towards its neighbour, which divides the rows alike."""
     if value.is_integer():
         return value
+    rounding = ROUND_CEILING if neighbour > value else ROUND_FLOOR
     for digits in range(4, 17):
-        rounded = float(Context(digits, ROUND_CEILING).plus(Decimal(repr(value))))
-        if rounded < above:
+        rounded = float(Context(digits, rounding).plus(Decimal(repr(value))))
+        if abs(rounded - value) < abs(neighbour - value):
             return rounded
     return value

@@ -1,149 +1,188 @@
 """What a column holds: its values, its gaps, and whether the values are numbers."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from antecede.core.encoder import Kind
 from antecede.core.errors import InputError
 from antecede.core.numerals import DecimalMark
-from antecede.formats.tables.cells import Numbers, narrowed
-from antecede.formats.tables.preparation import ColumnChoices
+from antecede.formats.tables.amounts import Amounts, read_amounts
+from antecede.formats.tables.entries import Entries, Mask, Values
+from antecede.formats.tables.preparation import ColumnChoices, Preparation
 from antecede.formats.tables.profile import Note, counted, note, quoted, remedy
-from antecede.formats.tables.vocabulary import EMPTY, Vocabulary
+from antecede.formats.tables.vocabulary import EMPTY
 
 MOST_CATEGORIES = 12
+FEWEST_MEASUREMENTS = 5
 STRAY_SHARE, STRAY_TEXTS = 0.05, 3
 MOST_MARKERS = 50
-Mask = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
-class Column:
-    """The arrays have an entry per distinct text, except `cells`, which indexes them by row."""
+class Column(Entries):
+    """`is_gap` and `values` have an item per entry.
+
+    Attributes:
+        chosen_markers: The gap markers that the user gave, for it or for the table.
+        order: The order of states that the file declares.
+        ticks: For a column of tick boxes, the state of each text that the file has.
+        source, option: For one of several answers, the column that lists them, and the answer.
+    """
 
     name: str
     choices: ColumnChoices
-    vocabulary: Vocabulary
-    texts: Numbers
-    counts: NDArray[np.intp]
-    cells: Numbers
     is_gap: Mask
-    values: NDArray[np.float64]
-    decimal: DecimalMark
-    kind: Kind
-    notes: list[Note]
+    values: Values
+    kind: Kind = "category"
+    decimal: DecimalMark = "."
+    notes: list[Note] = field(default_factory=list)
+    unit: str | None = None
+    zero_words: Sequence[str] = ()
+    chosen_markers: Sequence[str] = ()
+    order: Sequence[str] = ()
+    ticks: Mapping[str, str] = field(default_factory=dict)
+    source: str | None = None
+    option: str | None = None
 
-    @property
-    def is_numeric(self) -> bool:
-        return not (self.is_gap.all() or np.isnan(self.values[~self.is_gap]).any())
+    @cached_property
+    def present(self) -> Mask:
+        return ~self.is_gap
 
-    @property
-    def distinct(self) -> int:
-        return int(np.count_nonzero(~self.is_gap))
+    @cached_property
+    def gaps(self) -> int:
+        return int(self.counts[self.is_gap].sum())
 
     @property
     def filled(self) -> int:
-        return int(self.counts[~self.is_gap].sum())
+        return len(self.cells) - self.gaps
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        return bool(self.filled) and not np.isnan(self.values[self.present]).any()
+
+    @cached_property
+    def is_whole(self) -> bool:
+        return self.is_numeric and not (self.values[self.present] % 1).any()
+
+    @cached_property
+    def distinct(self) -> int:
+        if self.measured is not None:
+            return len(np.unique(self.values[self.present]))
+        return int(np.count_nonzero(self.present))
+
+    @cached_property
+    def markers(self) -> list[str]:
+        return self.spelt(self.is_gap & (self.texts != EMPTY))[:MOST_MARKERS] if self.gaps else []
 
     @property
-    def markers(self) -> list[str]:
-        markers = self.texts[self.is_gap & (self.texts != EMPTY)]
-        return sorted(self.vocabulary.spell(markers))[:MOST_MARKERS] if len(markers) else []
+    def has_units(self) -> bool:
+        return bool(self.vocabulary.has_unit[self.texts].any())
+
+    def gap_rows(self) -> Mask:
+        return self.is_gap.take(self.cells)
 
 
 def read_column(
-    name: str, numbers: Numbers, vocabulary: Vocabulary, choices: ColumnChoices, usual: DecimalMark
+    name: str,
+    entries: Entries,
+    choices: ColumnChoices,
+    preparation: Preparation,
+    usual: DecimalMark,
+    order: Sequence[str] = (),
 ) -> Column:
     """`usual` is the decimal mark to assume where the column itself doesn't tell."""
-    texts, counts, cells = _distinct(numbers, len(vocabulary.texts))
-    is_empty = texts == EMPTY
-    if choices.gap_markers is None:
-        is_marker = vocabulary.is_marker[texts]
-    else:
-        chosen = [marker.strip() for marker in choices.gap_markers]
-        is_marker = vocabulary.texts.gather(texts).is_in(chosen).to_numpy() & ~is_empty
-    decimal, notes = _decimal_mark(name, vocabulary, texts[~is_marker], choices.decimal, usual)
-    values = np.where(is_marker, np.nan, vocabulary.values(decimal)[texts])
+    markers = _chosen_markers(choices, preparation)
+    is_empty = entries.texts == EMPTY
+    is_usual = entries.vocabulary.is_marker[entries.texts] & (choices.gap_markers is None)
+    amounts = read_amounts(
+        name, entries, is_empty | is_usual | entries.matching(markers), choices.decimal, usual
+    )
+    is_chosen = entries.matching(markers, amounts.decimal)
+    is_gap = is_empty | is_usual | is_chosen
+    kind = choices.kind or ("category" if order else _kind(entries, amounts, is_gap, choices))
+    if kind == "number" and _stays_measurement(choices, preparation, bool(is_gap.any())):
+        kind = "measurement"
+    if kind == "category":
+        amounts = amounts.plain
+    values = np.where(is_chosen, np.nan, amounts.values) if markers else amounts.values
     is_number = ~np.isnan(values)
-    is_stray = ~(is_number | is_empty | is_marker)
-    kind = choices.kind or _kind(values[is_number], counts, is_stray, bool(choices.cuts))
-    if kind == "number" and not is_number.any() and choices.include is not False:
-        raise InputError(f"'{name}' holds no numbers, so it can't be cut into bins.")
-
-    def spelt(mask: Mask) -> list[str]:
-        return sorted(vocabulary.spell(texts[mask]))
-
-    is_gap = is_empty | is_marker
-    if kind == "number" and is_stray.any():
+    is_stray = ~(is_number | is_gap)
+    notes = list(amounts.notes)
+    if kind != "category":
+        if not is_number.any() and choices.include is not False:
+            outcome = "cut into bins" if kind == "number" else "a measurement"
+            raise InputError(f"'{name}' holds no numbers, so it can't be {outcome}.")
         is_gap |= is_stray
-        words = (
-            f"'{name}' holds numbers, so its other text ({quoted(spelt(is_stray))}, in "
-            f"{counted(int(counts[is_stray].sum()), 'row')}) is taken as gaps."
-        )
-        notes.append(note(words, name, remedy("Read as categories", kind="category")))
-    elif kind == "category" and (is_stray.any() or not is_number.any()):
-        notes = []
-        if choices.gap_markers is None and is_marker.any():
-            is_gap = is_empty
-            markers = spelt(is_marker)
-            words = (
-                f"In '{name}', {quoted(markers)} ({counted(int(counts[is_marker].sum()), 'row')}) "
-                "is kept as a state, but may mean a gap."
-            )
-            notes.append(note(words, name, remedy("Treat as gaps", gap_markers=[*markers])))
+        notes += _stray_notes(name, entries, is_stray)
+    elif is_stray.any() or not is_number.any():
+        is_gap = is_empty | is_chosen
+        notes = _marker_notes(name, entries, is_usual & ~is_chosen)
     return Column(
-        name, choices, vocabulary, texts, counts, cells, is_gap, values, decimal, kind, notes
+        **vars(entries),
+        name=name,
+        choices=choices,
+        is_gap=is_gap,
+        values=values,
+        kind=kind,
+        decimal=amounts.decimal,
+        notes=notes,
+        unit=amounts.unit,
+        zero_words=amounts.zero_words,
+        chosen_markers=markers,
+        order=order,
     )
 
 
-def usual_decimal_mark(vocabulary: Vocabulary, separator: str) -> DecimalMark:
-    """By the texts that are numbers under one mark only, such as `3,5`."""
-    point, comma = ~np.isnan(vocabulary.with_point), ~np.isnan(vocabulary.with_comma)
-    lead = int(np.count_nonzero(comma & ~point)) - int(np.count_nonzero(point & ~comma))
-    return "," if separator != "," and (lead > 0 or (lead == 0 and separator == ";")) else "."
+def _chosen_markers(choices: ColumnChoices, preparation: Preparation) -> list[str]:
+    """The column's and the table's, unless the column says that it has none."""
+    markers = [*(choices.gap_markers or []), *preparation.gap_markers]
+    return [] if choices.gap_markers == [] else [marker.strip() for marker in markers]
 
 
-def _distinct(numbers: Numbers, known: int) -> tuple[Numbers, NDArray[np.intp], Numbers]:
-    if known > 4 * len(numbers):
-        texts, cells, counts = np.unique(numbers, return_inverse=True, return_counts=True)
-        return texts, counts, narrowed(cells)
-    counts = np.bincount(numbers)
-    texts = np.flatnonzero(counts).astype(numbers.dtype)
-    places = narrowed(np.maximum(np.cumsum(counts > 0) - 1, 0))
-    return texts, counts[texts], places[numbers]
-
-
-def _decimal_mark(
-    name: str,
-    vocabulary: Vocabulary,
-    texts: Numbers,
-    chosen: DecimalMark | None,
-    usual: DecimalMark,
-) -> tuple[DecimalMark, list[Note]]:
-    point, comma = vocabulary.with_point[texts], vocabulary.with_comma[texts]
-    lead = int(np.isnan(point).sum()) - int(np.isnan(comma).sum())
-    decimal: DecimalMark = chosen or ("," if lead > 0 else "." if lead < 0 else usual)
-    values, others = (point, comma) if decimal == "." else (comma, point)
-    differing = np.flatnonzero(~np.isnan(values) & (values != others))
-    if not len(differing) or (decimal == "." and lead < 0):
-        return decimal, []
-    example = differing[np.argmin(values[differing])]
-    [text] = vocabulary.spell(texts[[example]])
-    if decimal == "." and "," not in text:
-        return decimal, []
-    other = remedy("Use a decimal point", decimal=".")
-    if decimal == ".":
-        other = remedy("Use a decimal comma", decimal=",")
-    return decimal, [note(f"In '{name}', '{text}' is read as {values[example]:.15g}.", name, other)]
-
-
-def _kind(
-    numbers: NDArray[np.float64], counts: NDArray[np.intp], is_stray: Mask, has_cuts: bool
-) -> Kind:
-    if has_cuts:
+def _kind(entries: Entries, amounts: Amounts, is_gap: Mask, choices: ColumnChoices) -> Kind:
+    if choices.cuts or entries.measured is not None:
         return "number"
-    stray_share = counts[is_stray].sum() / counts.sum()
-    few_strays = is_stray.sum() <= STRAY_TEXTS or stray_share <= STRAY_SHARE
-    return "number" if few_strays and len(np.unique(numbers)) > MOST_CATEGORIES else "category"
+    is_number = ~(np.isnan(amounts.values) | is_gap)
+    if np.count_nonzero(is_number) < FEWEST_MEASUREMENTS:
+        return "category"
+    numbers, is_stray = np.unique(amounts.values[is_number]), ~(is_number | is_gap)
+    rows, stray_rows = entries.counts[is_number].sum(), entries.counts[is_stray].sum()
+    if len(numbers) <= MOST_CATEGORIES:
+        # Too few rows to tell by the count: fractions that hardly repeat are measured.
+        scattered = len(numbers) >= max(FEWEST_MEASUREMENTS, 0.8 * rows) and (numbers % 1).any()
+        return "number" if scattered and not stray_rows else "category"
+    strays = np.count_nonzero(is_stray)
+    rare = strays <= STRAY_TEXTS or stray_rows <= STRAY_SHARE * len(entries.cells)
+    # Such as `<0.5`, `pending` and `not done`, but not codes that often have a letter.
+    few_kinds = stray_rows < rows and strays <= max(len(numbers) / 5, min(len(numbers) / 2, 12))
+    return "number" if rare or few_kinds else "category"
+
+
+def _stays_measurement(choices: ColumnChoices, preparation: Preparation, has_gaps: bool) -> bool:
+    """Under `keep`, unless one of the column's own choices needs bins."""
+    own_bins = choices.cuts or choices.bins != preparation.bins or choices.binning != "frequency"
+    gap_state = has_gaps and choices.gaps == "state"
+    return preparation.measurements == "keep" and not (choices.kind or own_bins or gap_state)
+
+
+def _stray_notes(name: str, entries: Entries, is_stray: Mask) -> list[Note]:
+    if not is_stray.any():
+        return []
+    words = (
+        f"'{name}' holds numbers, so its other text ({quoted(entries.spelt(is_stray))}, in "
+        f"{counted(int(entries.counts[is_stray].sum()), 'row')}) is taken as gaps."
+    )
+    return [note(words, name, remedy("Read as categories", kind="category"))]
+
+
+def _marker_notes(name: str, entries: Entries, is_marker: Mask) -> list[Note]:
+    if not (markers := entries.spelt(is_marker)):
+        return []
+    words = (
+        f"In '{name}', {quoted(markers)} ({counted(int(entries.counts[is_marker].sum()), 'row')}) "
+        "is kept as a state, but may mean a gap."
+    )
+    return [note(words, name, remedy("Treat as gaps", gap_markers=[*markers]))]

@@ -4,16 +4,18 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from itertools import groupby, islice, pairwise, zip_longest
+from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 import polars as pl
 
 from antecede.core.errors import InputError
 from antecede.formats.tables.files import Delimited
+from antecede.formats.tables.headers import Rows, header_row, heads_options, joined
 from antecede.formats.tables.limits import check_width
+from antecede.formats.tables.preparation import Preparation
 from antecede.formats.tables.profile import Note, counted, note, quoted, remedy
 from antecede.formats.tables.vocabulary import cleaned
 
@@ -22,18 +24,21 @@ if TYPE_CHECKING:
 
 SEPARATORS = "\t;|,"
 TOP_ROWS, TOP_CHARACTERS = 200, 2_000_000
-NUMBER = re.compile(r"[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?")
+R_BARE = re.compile(r"[-+.,:\deE]*|NA|NaN|-?Inf|TRUE|FALSE")
 OTHER_FORMATS = {
     "JSON": re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\['),
     "HTML or XML": re.compile(r"\s*<(?:\?xml|!doctype|html|table)\b", re.IGNORECASE),
 }
-Rows = list[list[str]]
 
 
 @dataclass(frozen=True)
 class Layout:
+    """`rows_above` stand above the cases. `r_gap` is the pattern of a gap, if R wrote the file."""
+
     separator: str
     header_row: int
+    rows_above: int
+    r_gap: str | None
     header: list[str]
     names: list[str]
     top: Rows
@@ -44,7 +49,10 @@ def records(lines: Iterable[str], separator: str, strict: bool = False) -> "Read
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def find_layout(text: Delimited, name: str) -> Layout:
+def find_layout(
+    text: Delimited, name: str, preparation: Preparation, expected: Collection[str] = ()
+) -> Layout:
+    """A row with `expected` names is the header."""
     start = text.start(TOP_CHARACTERS)
     for kind, opening in OTHER_FORMATS.items():
         if text.is_text_file and opening.match(start):
@@ -55,23 +63,54 @@ def find_layout(text: Delimited, name: str) -> Layout:
         raise InputError(f"'{name}' is empty.")
     check_width(max(map(_extent, top)))
 
-    header_row = _header_row(top) if text.header_row is None else text.header_row
-    if header_row > len(top) or (header_row and not any(top[header_row - 1])):
-        raise InputError(f"Row {header_row} of '{name}' is empty, so it can't be the header.")
-    header = _header(top, header_row)
-    names, notes = _names(header)
-    if header_row == 0:
+    number, in_doubt = text.header_row, False
+    if number is None:
+        number, in_doubt = header_row(top, expected)
+    if number > len(top) or (number and not any(top[number - 1])):
+        raise InputError(f"Row {number} of '{name}' is empty, so it can't be the header.")
+    header, notes = _header(top, number), _header_notes(top, number, in_doubt)
+    rows = preparation.header_rows
+    if rows is None and (text.is_text_file or text.sheets) and not preparation.verbatim:
+        rows = 2 if number and heads_options(top, number) else 1
+    above = number + (rows == 2 and 0 < number < len(top))
+    if above > number:
+        header = joined(header, top[number])
+        words = f"Rows {number} and {above} together name the columns."
+        notes.append(note(words, None, remedy(f"Use only row {number}", header_rows=1)))
+    names, name_notes = _names(header)
+    from_r = text.is_text_file and preparation.r_gaps and not preparation.verbatim
+    r_gap = _r_gap(start, separator) if from_r else None
+    return Layout(separator, number, above, r_gap, header, names, top, notes + name_notes)
+
+
+def _header_notes(top: Rows, number: int, in_doubt: bool) -> list[Note]:
+    first = next(place for place, row in enumerate(top, 1) if any(row))
+    if number == 0:
         words = "The first row is data, so the columns are numbered."
-        first = next(number for number, row in enumerate(top, 1) if any(row))
-        notes = [note(words, None, remedy("Use it as the header", header_row=first))]
-    elif above := [row for row in top[: header_row - 1] if any(row)]:
+        return [note(words, None, remedy("Use it as the header", header_row=first))]
+    if in_doubt:
+        words = f"Row {number} is taken as the header, though some of its cells look like data."
+        return [note(words, None, remedy("Read it as data", header_row=0))]
+    if above := [row for row in top[: number - 1] if any(row)]:
         words = (
-            f"Row {header_row} is the header; skipped {counted(len(above), 'row')} above it, "
+            f"Row {number} is the header; skipped {counted(len(above), 'row')} above it, "
             f"from {quoted([next(filter(None, above[0]))])}."
         )
-        first = top.index(above[0]) + 1
-        notes.insert(0, note(words, None, remedy(f"Use row {first}", header_row=first)))
-    return Layout(separator, header_row, header, names, top, notes)
+        return [note(words, None, remedy(f"Use row {first}", header_row=first))]
+    return []
+
+
+def _r_gap(start: str, separator: str) -> str | None:
+    """R quotes its header and every text, so an NA without quotes is no text."""
+    mark = re.escape(separator)
+    header, _, rest = start.partition("\n")
+    if not re.fullmatch(f'"[^"]*"(?:{mark}"[^"]*")+', header) or '"' not in rest:
+        return None
+    bare = re.sub('"[^"]*(?:"|$)', "", rest).split()[:-1]
+    cells = {cell for line in bare for cell in line.split(separator)}
+    if not all(map(R_BARE.fullmatch, islice(cells, 10_000))):
+        return None
+    return f"(?<![^{mark}])NA(?![^{mark}\\n])"
 
 
 def _top(start: str, separator: str) -> Rows:
@@ -108,76 +147,30 @@ def _separator(start: str) -> str:
     best = max(SEPARATORS, key=merit)
     if merit(best)[0] > 1 and merit(best)[1] * 10 >= len(widths[best]):
         return best
-    spaced = widths[" "]
-    if len(set(spaced[1:])) == 1 and spaced[1] > 1 and spaced[0] in (spaced[1], spaced[1] - 1):
+    if _is_spaced(widths[" "]):
         return " "
     return best if merit(best)[0] else ","
+
+
+def _is_spaced(widths: list[int]) -> bool:
+    """Whether nearly all rows have as many words as the header, or one more for R's labels."""
+    if len(widths) < 2:
+        return False
+    [(usual, rows)] = Counter(widths[1:]).most_common(1)
+    regular = rows >= 0.9 * len(widths[1:]) and (usual > 2 or max(widths) == usual)
+    labelled = rows == len(widths[1:]) and widths[0] == usual - 1
+    return regular and usual > 1 and (widths[0] == usual or labelled)
 
 
 def _extent(row: list[str]) -> int:
     return next((place for place in range(len(row), 0, -1) if row[place - 1]), 0)
 
 
-def _usual_width(rows: Rows) -> int:
-    widths = Counter(len(row) for row in rows if any(row))
-    return max(widths, key=lambda width: (widths[width], width), default=0)
-
-
-def _header_row(top: Rows) -> int:
-    width = _usual_width(top)
-    columns = [Counter(cells) for cells in islice(zip_longest(*top, fillvalue=""), width)]
-    used = sum(1 for column in columns if any(column))
-
-    def filled(row: list[str]) -> int:
-        return sum(map(bool, row)) + (not row[0] and used > 1)  # Row labels often have no name.
-
-    def names_columns(row: list[str]) -> bool:
-        cells = [(cell, column) for cell, column in zip(row, columns, strict=False) if cell]
-        return all(
-            column[cell] == 1 and not NUMBER.fullmatch(cell) for cell, column in cells
-        ) and any(_repeats(column) or any(map(NUMBER.fullmatch, column)) for _, column in cells)
-
-    rows = [
-        (number, row)
-        for number, row in enumerate(top, 1)
-        if any(row) and not row[0].startswith(("```", "sep="))
-        if not (row[0].startswith("#") and len(row) != width)
-    ]
-    wide = [(number, row) for number, row in rows if filled(row) * 2 > used] or rows
-    if not wide:
-        return 1
-    number, header = wide[0]
-    for later, row in wide[1:10]:
-        if filled(row) > filled(header) and len(row) <= width and names_columns(row):
-            number, header = later, row
-    return 0 if number == rows[0][0] and _is_data(header, columns) else number
-
-
-def _repeats(column: Counter[str]) -> bool:
-    """Whether a few values come again and again, so that one that comes once stands out."""
-    return len(column) * 5 <= column.total()
-
-
-def _is_data(row: list[str], columns: list[Counter[str]]) -> bool:
-    """Whether a first row is like the others. Columns may be named 0, 1, 2 or by years."""
-    numbers = [cell for cell in row if NUMBER.fullmatch(cell)]
-    new = [(c, column) for c, column in zip(row, columns, strict=False) if c and column[c] == 1]
-    if not all(NUMBER.fullmatch(cell) for cell, _ in new):
-        return False
-    if sum(_repeats(column) for _, column in new) * 2 > len(row):
-        return False
-    if not numbers:
-        return len(set(row)) < len(row)
-    if len(numbers) < sum(map(bool, row)) or not all(cell.isdecimal() for cell in numbers):
-        return True
-    return any(float(left) >= float(right) for left, right in pairwise(numbers))
-
-
-def _header(top: Rows, header_row: int) -> list[str]:
-    body = [row for row in top[header_row:] if any(row)]
-    if header_row == 0:
+def _header(top: Rows, number: int) -> list[str]:
+    body = [row for row in top[number:] if any(row)]
+    if number == 0:
         return [""] * max(map(len, body))
-    header = top[header_row - 1]
+    header = top[number - 1]
     # R's write.table gives each row a label, and the header no cell for it.
     labelled = len(body) > 1 and all(len(row) == len(header) + 1 for row in body)
     if labelled and any(row[-1] for row in body):

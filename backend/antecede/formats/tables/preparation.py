@@ -101,6 +101,7 @@ class Preparation(BaseModel):
         description="Gaps are a state, drop their rows, take the commonest state, or are inferred.",
     )
     gap_markers: list[str] = Field([], description="More texts that mean a gap, in any column.")
+    r_gaps: bool = Field(True, description="Read an unquoted NA among quoted text as a gap.")
     measurements: Literal["keep", "bin"] = Field(
         "bin", description="Whether columns of many different numbers stay numbers."
     )

@@ -43,6 +43,8 @@ class Histogram(BaseModel):
     least: float
     greatest: float
     rows: list[int]
+    mean: float | None = None
+    sd: float | None = None
 
 
 class ColumnProfile(BaseModel):
@@ -101,6 +103,7 @@ class Profile(BaseModel):
     columns: list[ColumnProfile]
     notes: list[Note]
     preview: list[list[str]] = Field(description="The first rows of the first columns.")
+    rows_if_dropped: int | None = Field(None, description="What the table's policy `drop` leaves.")
     weights: Weights | None = None
     likely_weights: list[str] = Field([], description="Columns that look like weights.")
     shared_gaps: list[SharedGaps] = []
@@ -121,9 +124,9 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
-def quoted(texts: Sequence[str], most: int = 4) -> str:
+def quoted(texts: Sequence[str], most: int = 4, joiner: str = "and") -> str:
     """Such as `'a', 'b' and 3 more`."""
     shown = [f"'{text if len(text) <= 40 else text[:39] + '…'}'" for text in texts[:most]]
     if len(texts) > most:
         shown.append(f"{len(texts) - most:,} more")
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
+    return f" {joiner} ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

@@ -5,28 +5,42 @@ import re
 import numpy as np
 
 from antecede.core.table import MAX_STATES
+from antecede.formats.tables.amounts import units_of
 from antecede.formats.tables.columns import MOST_CATEGORIES, Column
 from antecede.formats.tables.preparation import GapPolicy
-from antecede.formats.tables.profile import Note, note, remedy
+from antecede.formats.tables.profile import Note, note, quoted, remedy
 from antecede.formats.tables.variables import too_many_states
 
 ID_NAME = re.compile(
     r"(?i:^(?:unnamed: \d+|index|row|row[ _.]?(?:no|number|names?)|no\.?|nr\.?|#)$"
     r"|(?:^|[ _.-])(?:id|uuid|guid|zip|zip ?code|postcode|phone)$|^id[ _.-])|[a-z]I[dD]$"
 )
+SUBJECT = (
+    r"(?:patient|pat|pt|respondent|resp|response|participant|subject|subj|person|case|record"
+    r"|customer|client|student|employee|member|user|account|order|sample|specimen|household|hh"
+    r"|hospital|nhs|study|serial|ref|reference|entry|obs|observation|proband|teilnehmer)"
+)
+NUMBER_WORD = r"(?:number|num|no\.?|nr\.?|nummer|code|key|#)"
+NUMBERING_NAME = re.compile(
+    rf"(?i){SUBJECT}(?:[ _.-]?(?:{NUMBER_WORD}|id))?|mrn|ssn|seqn|idnum|[psu]id|lfdn?"
+    r"|medical record (?:number|no\.?)"
+)
+WEAK_NAME = re.compile(rf"(?i).*[ _.-]{NUMBER_WORD}|{NUMBER_WORD}")
 DATE_NAME = re.compile(r"(?i:(?:^|[ _.-])(?:date|datum|datetime|timestamp)(?:$|[ _.-]))|[a-z]Date$")
 EARLIEST_DATE = 10_000  # Spreadsheets count days from 1900, and programs seconds from 1970.
 MOSTLY_UNIQUE = 0.7
 FREE_TEXT_LENGTH = 50
 COMMONEST_KEPT = 10
+MANY_STATES = 24
+REMARK_SHARE, MOST_REMARKS = 0.05, 3
 LONG_NUMBER = 10_000_000
 
 
-def left_out_note(column: Column, is_unnamed: bool, gaps: GapPolicy) -> Note | None:
-    """None if the column stays. `is_unnamed`: it stands first, under an empty header cell."""
+def left_out_note(column: Column, unnamed_at: int | None, gaps: GapPolicy) -> Note | None:
+    """None if the column stays. `unnamed_at` is its place, if its cell in the header is empty."""
     if column.choices.include:
         return None
-    reason = "you chose so" if column.choices.include is False else _reason(column, is_unnamed)
+    reason = "you chose so" if column.choices.include is False else _reason(column, unnamed_at)
     back = remedy("Bring it back", include=True)
     if states := too_many_states(column, gaps):
         reason = reason or f"it would have {states:,} states, and the limit is {MAX_STATES}"
@@ -35,38 +49,86 @@ def left_out_note(column: Column, is_unnamed: bool, gaps: GapPolicy) -> Note | N
     return note(f"Left out '{column.name}': {reason}.", column.name, back) if reason else None
 
 
-def _reason(column: Column, is_unnamed: bool) -> str | None:
+def many_states_notes(column: Column, states: int) -> list[Note]:
+    choices = column.choices
+    if states < MANY_STATES or column.kind != "category" or choices.kind or choices.max_states:
+        return []
+    words = f"'{column.name}' has {states} states, so it takes many rows to show an arc at it."
+    label = f"Keep its {COMMONEST_KEPT} commonest values"
+    remedies = [remedy(label, max_states=COMMONEST_KEPT + 1), remedy("Leave it out", include=False)]
+    units = units_of(column, column.present)
+    if len(units) > 1 and units.total() * 2 > column.filled:
+        words += f" If these are amounts, write them in one unit, not in {quoted(list(units))}."
+    elif column.counts[~np.isnan(column.values)].sum() * 2 > column.filled:
+        remedies.insert(0, remedy("Read as numbers, and other text as gaps", kind="number"))
+    return [note(words, column.name, *remedies)]
+
+
+def _reason(column: Column, unnamed_at: int | None) -> str | None:
     if not column.filled:
         return "it is empty"
-    present = ~column.is_gap
-    texts, counts = column.texts[present], column.counts[present]
+    if unnamed_at and _is_remark(column):
+        return "it has no name and is nearly empty, like a remark beside the table"
+    if _holds_dates(column):
+        return "it holds dates"
+    if column.is_numeric and not column.is_whole:
+        return None
     many = column.distinct > MOST_CATEGORIES
     unique = column.distinct == len(column.cells) > 1
-    named_as_id = ID_NAME.search(column.name) is not None
-    if column.distinct > 1 and counts[column.vocabulary.is_date[texts]].sum() > 0.9 * column.filled:
-        return "it holds dates"
-    if many and DATE_NAME.search(column.name) and (column.values[present] > EARLIEST_DATE).all():
-        return "it holds dates"
-    if column.is_numeric and (column.values[present] % 1).any():
-        return None
-    if unique and (named_as_id or is_unnamed):
+    named_as_id = (unique or many) and _is_named_as_id(column)
+    if unique and (named_as_id or unnamed_at == 0):
         return "every row has its own value"
     if many and named_as_id:
         return "its name says that it is an identifier"
-    if column.kind == "number":
-        return "every row has its own number" if many and _numbers_rows(column) else None
-    if many and unique:
+    if unnamed_at == 0 and column.is_whole and (many or _counts_up(column)):
+        return "it has no name and numbers the rows"
+    if not many:
+        return None
+    if column.kind != "category":
+        return "every row has its own number" if _numbers_rows(column) else None
+    if unique:
         return "every row has its own value"
-    if many and column.distinct > MOSTLY_UNIQUE * column.filled:
+    if column.distinct > MOSTLY_UNIQUE * column.filled:
         return f"most of its {column.distinct:,} values occur only once"
-    if many and np.average(column.vocabulary.lengths[texts], weights=counts) > FREE_TEXT_LENGTH:
+    lengths = column.vocabulary.lengths[column.texts[column.present]]
+    if np.average(lengths, weights=column.counts[column.present]) > FREE_TEXT_LENGTH:
         return "it holds free text"
     return None
 
 
+def _is_remark(column: Column) -> bool:
+    few = column.filled <= max(MOST_REMARKS, REMARK_SHARE * len(column.cells))
+    return few and column.filled * 4 <= len(column.cells)
+
+
+def _holds_dates(column: Column) -> bool:
+    dated = column.counts[column.present & column.vocabulary.is_date[column.texts]].sum()
+    if column.distinct > 1 and dated > 0.9 * column.filled:
+        return True
+    named = column.distinct > MOST_CATEGORIES and DATE_NAME.search(column.name) is not None
+    return named and bool((column.values[column.present] > EARLIEST_DATE).all())
+
+
+def _is_named_as_id(column: Column) -> bool:
+    """`Subject` may hold school subjects, and `Copy number` counts, so their values must agree."""
+    if ID_NAME.search(column.name):
+        return True
+    if column.distinct <= MOST_CATEGORIES or column.unit:
+        return False
+    if NUMBERING_NAME.fullmatch(column.name):
+        return column.is_whole or bool(column.vocabulary.has_digit[column.texts].mean() > 0.9)
+    return bool(WEAK_NAME.fullmatch(column.name)) and column.distinct >= 0.95 * column.filled
+
+
+def _counts_up(column: Column) -> bool:
+    """As an index does that starts again where frames were joined."""
+    steps = np.diff(column.values[column.cells])
+    return column.distinct > 2 and bool((steps == 1).mean() > 0.6)
+
+
 def _numbers_rows(column: Column) -> bool:
     """Whether whole numbers label the rows, where measurements would repeat or scatter."""
-    if column.distinct < 0.98 * len(column.cells):
+    if column.distinct < 0.98 * column.filled or column.filled < 0.9 * len(column.cells):
         return False
     values = column.values[column.cells]
     values = values[~np.isnan(values)]
@@ -75,4 +137,4 @@ def _numbers_rows(column: Column) -> bool:
     steps = np.diff(values)
     evenly_spaced = bool((steps == steps[0]).all())
     equally_long = low >= LONG_NUMBER and int(np.log10(low)) == int(np.log10(high))
-    return bool(dense or evenly_spaced or equally_long)
+    return bool(not column.unit and (dense or evenly_spaced or equally_long))

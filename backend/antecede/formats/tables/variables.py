@@ -1,113 +1,132 @@
-"""A column as a variable: each row's state, with bins and fillings from the training rows."""
+"""A column as a variable: each entry's state, with bins and fillings from the training rows."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from antecede.core.encoder import bin_names
+from antecede.core.encoder import MISSING, OTHER, CutSide, VariableEncoder, bin_names, bins_of
 from antecede.core.errors import InputError
 from antecede.core.numerals import number_text
-from antecede.core.table import MAX_STATES
-from antecede.formats.tables.bins import cut_points
+from antecede.core.table import GAP, MAX_STATES
+from antecede.formats.tables.bins import bin_note, cut_points, median
 from antecede.formats.tables.categories import categories
-from antecede.formats.tables.columns import MOST_CATEGORIES, Column
+from antecede.formats.tables.columns import Column
+from antecede.formats.tables.entries import Values
+from antecede.formats.tables.naming import named_states
 from antecede.formats.tables.preparation import GapPolicy
-from antecede.formats.tables.profile import Note, counted, note, quoted, remedy
-from antecede.formats.tables.rows import Places
+from antecede.formats.tables.profile import Note, note, quoted, remedy
 
-GAP = "(missing)"
 MOST_SPELLINGS = 20 * MAX_STATES
+Codes = NDArray[np.uint8]
 
 
 @dataclass(frozen=True)
 class Variable:
-    """`codes` has each distinct text's state, and `rows` the states that training rows have."""
+    """`codes` has each entry's place in `states`, or GAP.
 
+    The encoder knows only the states that training rows have, and `cases` has their weights.
+    """
+
+    encoder: VariableEncoder
     states: tuple[str, ...]
-    rows: dict[str, int]
-    codes: NDArray[np.uint8]
-    cuts: list[float]
+    codes: Codes
+    cases: list[float]
     notes: list[Note]
+
+    def known_codes(self) -> Codes:
+        """Each entry's place in the encoder's states, or GAP."""
+        if len(self.states) == len(self.encoder.states):
+            return self.codes
+        known = {state: code for code, state in enumerate(self.encoder.states)}
+        places = np.full(GAP + 1, GAP, np.uint8)
+        places[: len(self.states)] = [known.get(state, GAP) for state in self.states]
+        return places[self.codes]
 
 
 def too_many_states(column: Column, gaps: GapPolicy) -> int | None:
     """How many states the column would have, if that is past the limit."""
-    if column.kind == "number" or column.choices.max_states or column.distinct < MAX_STATES:
+    if column.kind != "category" or column.choices.max_states or column.distinct < MAX_STATES:
         return None
     count = column.distinct if column.distinct > MOST_SPELLINGS else len(categories(column)[0])
-    count += gaps == "state" and bool(column.is_gap.any())
+    count += gaps == "state" and bool(column.gaps)
     return count if count > MAX_STATES else None
 
 
-def encode(column: Column, training: Places, gaps: GapPolicy) -> Variable:
+def fit_variable(column: Column, weights: Values, gaps: GapPolicy, side: CutSide) -> Variable:
+    """`weights` has the training cases of each entry."""
     if count := too_many_states(column, gaps):
         raise InputError(
             f"'{column.name}' would have {count:,} states, and the limit is {MAX_STATES}. "
             "Leave it out, or group its rarest values."
         )
-    counts = np.bincount(column.cells[training], minlength=len(column.texts))
-    present = ~column.is_gap
-    codes = np.zeros(len(column.texts), np.intp)
+    present, seen = column.present, column.present & (weights > 0)
+    codes = np.full(len(column.texts), GAP, np.uint8)
     cuts: list[float] = []
-    if column.kind == "number":
-        seen = present & (counts > 0)
-        cuts = cut_points(column.values[seen], counts[seen], column.choices)
-        states = bin_names(cuts)
-        codes[present] = np.searchsorted(cuts, column.values[present])
-        notes = [_bin_note(column, cuts, len(np.unique(codes[seen])))]
-    else:
-        states, chosen, notes = categories(column)
+    spellings = {text: state for text, state in column.ticks.items() if text}
+    if column.kind == "category":
+        states, spelt, notes = categories(column)
         code = {state: place for place, state in enumerate(states)}
-        codes[present] = [code[state] for state in chosen]
-
-    if column.is_gap.any():
-        known = np.bincount(codes[present], counts[present], len(states))
-        if gaps == "fill" and known.any():
-            filling = states[int(np.argmax(known))]
-        else:
-            filling = GAP
-            states = list(dict.fromkeys([*states, GAP]))
-        codes[column.is_gap] = states.index(filling)
-        notes.append(_gap_note(column, gaps, filling))
-
-    totals = np.bincount(codes, counts, len(states))
-    rows = {state: int(total) for state, total in zip(states, totals, strict=True) if total}
-    if len(rows) == 1:
-        words = f"'{column.name}' is always {quoted([*rows])}, so it stays a node without arcs."
-        notes.append(note(words, column.name, remedy("Leave it out", include=False)))
-    return Variable(tuple(states), rows, codes.astype(np.uint8), cuts, notes)
-
-
-def _bin_note(column: Column, cuts: list[float], bins: int) -> Note:
-    choices = column.choices
-    points = ", ".join(map(number_text, cuts[:8])) + (", …" if len(cuts) > 8 else "")
-    if choices.cuts:
-        how, remedies = "", [remedy("Equal frequency", cuts=[], binning="frequency")]
+        codes[present] = [code[state] for state in spelt.values()]
+        spellings |= spelt
     else:
-        other = "width" if choices.binning == "frequency" else "frequency"
-        how, remedies = f" of equal {choices.binning}", [remedy(f"Equal {other}", binning=other)]
-    words = f"Cut '{column.name}' into {counted(bins, 'bin')}{how}, at {points}."
-    if not cuts:
-        words = f"'{column.name}' has too few values to cut into bins."
-    elif bins < choices.bins and not choices.cuts and choices.binning == "frequency":
-        words = f"Cut '{column.name}' into {bins} bins, at {points}: many rows share a value."
-    if column.distinct <= 4 * MOST_CATEGORIES:
-        remedies.append(remedy("Read as categories", kind="category", cuts=[]))
-    return note(words, column.name, *remedies)
+        cuts = cut_points(column.values[seen], weights[seen], column.choices, side)
+        states, notes = bin_names(cuts, side), []
+        codes[present] = bins_of(column.values[present], cuts, side)
+    kind = column.kind
+    if kind == "measurement" and not (seen.any() and np.ptp(column.values[seen])):
+        kind = "number"
+    if kind == "number" and column.kind == "number":
+        notes = [bin_note(column, cuts, np.count_nonzero(np.bincount(codes[seen])))]
+
+    gap_value: str | float | None = column.ticks.get("")
+    if gaps == "fill" and seen.any() and kind == "measurement":
+        gap_value = median(column.values[seen], weights[seen])
+        codes[column.is_gap] = bins_of(np.array([gap_value]), cuts, side)[0]
+    elif gaps == "fill" and seen.any() and not gap_value:
+        commonest = int(np.argmax(np.bincount(codes[seen], weights[seen])))
+        codes[column.is_gap], gap_value = commonest, states[commonest]
+    elif column.gaps and (gaps != "infer" or not seen.any()):
+        states, gap_value = list(dict.fromkeys([*states, MISSING])), MISSING
+        codes[column.is_gap] = states.index(MISSING)
+
+    labels, naming_notes = named_states(column, states, spellings)
+    names = list(dict.fromkeys(labels.values()))
+    if names != states:
+        places = np.full(GAP + 1, GAP, np.uint8)
+        places[: len(states)] = [names.index(labels[state]) for state in states]
+        codes = places[codes]
+    totals = np.bincount(codes, weights, len(names))[: len(names)].tolist()
+    cases = {name: total for name, total in zip(names, totals, strict=True) if total}
+    if len(cases) == 1:
+        notes.append(_constant_note(column, [*cases], seen))
+    if isinstance(gap_value, str):
+        gap_value = labels.get(gap_value) if labels.get(gap_value) in cases else None
+    spellings = labels | {t: labels.get(s, s) for t, s in spellings.items() if s != OTHER}
+    encoder = VariableEncoder(
+        name=column.name,
+        kind=kind,
+        states=list(cases),
+        spellings={text: name for text, name in spellings.items() if text != name in cases},
+        gap_markers=list(dict.fromkeys([*column.chosen_markers, *column.markers])),
+        gap_value=gap_value,
+        groups_rare=bool(column.choices.max_states) and labels.get(OTHER) in cases,
+        cuts=cuts,
+        cut_side=side,
+        decimal=column.decimal,
+        unit=column.unit,
+        zero_words=list(column.zero_words),
+        source=column.source,
+        option=column.option,
+    )
+    return Variable(encoder, tuple(names), codes, list(cases.values()), notes + naming_notes)
 
 
-def _gap_note(column: Column, gaps: GapPolicy, filling: str) -> Note:
-    markers = column.markers
-    written = f" (written {quoted(markers)})" if markers else ""
-    outcomes: dict[GapPolicy, tuple[str, str]] = {
-        "state": (f"kept as the state '{GAP}'", "Keep as a state"),
-        "drop": ("whose rows are dropped", f"Drop those rows ({column.filled:,} remain)"),
-        "fill": (f"filled with the commonest state, '{filling}'", "Fill with the commonest"),
-    }
-    count = counted(len(column.cells) - column.filled, "gap")
-    remedies = [
-        remedy(label, gaps=policy) for policy, (_, label) in outcomes.items() if policy != gaps
-    ]
-    words = f"'{column.name}' has {count}{written}, {outcomes[gaps][0]}."
-    return note(words, column.name, *remedies)
+def _constant_note(column: Column, states: list[str], seen: NDArray[np.bool_]) -> Note:
+    if column.kind == "measurement" and seen.any():
+        if np.ptp(column.values[seen]):
+            words = f"Every value of '{column.name}' lies on one side of its cut points."
+            return note(words, column.name, remedy("Forget the cut points", cuts=[]))
+        states = [number_text(float(column.values[seen][0]))]
+    words = f"'{column.name}' is always {quoted(states)}, so it stays a node without arcs."
+    return note(words, column.name, remedy("Leave it out", include=False))

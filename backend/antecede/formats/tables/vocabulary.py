@@ -3,15 +3,18 @@
 A million rows hold few distinct texts, so each is examined once, and cells are only numbers.
 """
 
+from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from antecede.core.numerals import GROUPING, LARGEST, NUMBERS, DecimalMark
+from antecede.core.numerals import GROUPING, LARGEST, NUMBERS, WITH_UNIT, DecimalMark
 
-EMPTY = 0
+EMPTY, MEASURED = 0, 1
+ANY_NUMBER = "+0e0"  # The text of MEASURED, which stands for a number that is kept elsewhere.
+SMALL = 100_000  # Up to so many texts, Python looks one up sooner than a call to Polars does.
 UNTIDY = r"[^!-~ ]|^[ ']| $"
 INVISIBLE = r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\u{200b}\u{feff}\u{ad}]"
 GAP_MARKERS = r"(?i)^(?:n/?a|nan|null|\?|\*|\.|#(?:n/a|div/0!|value!|num!|ref!|name\?|null!))$"
@@ -40,8 +43,8 @@ class Numbering:
 
     def __init__(self) -> None:
         # Polars forgets its categories when no series uses them, so this one is kept.
-        self._anchor = pl.Series([""]).cast(pl.Categorical(pl.Categories.random()))
-        self._count = 1
+        self._anchor = pl.Series(["", ANY_NUMBER]).cast(pl.Categorical(pl.Categories.random()))
+        self._count = 2
 
     def add(self, texts: pl.Series) -> NDArray[np.uint32]:
         numbers = texts.cast(self._anchor.dtype).to_physical().to_numpy()
@@ -65,10 +68,52 @@ class Vocabulary:
     """Each property has an entry per text."""
 
     def __init__(self, texts: pl.Series) -> None:
-        self.texts = texts
+        self.texts = texts.rechunk()
+        self._listed: list[str] = texts.to_list() if len(texts) <= SMALL else []
+        self._found: dict[frozenset[str], list[int]] = {}
+        self._among: dict[tuple[str, ...], NDArray[np.bool_]] = {}
 
     def spell(self, numbers: NDArray[np.integer]) -> list[str]:
+        if self._listed:
+            return [self._listed[number] for number in numbers.tolist()]
         return self.texts.gather(numbers).to_list()
+
+    def find(self, texts: Collection[str]) -> list[int]:
+        """The numbers of those that occur."""
+        key = frozenset(texts)
+        if key not in self._found:
+            self._found[key] = self.texts.is_in(list(key)).arg_true().to_list() if key else []
+        return self._found[key]
+
+    def among(self, words: tuple[str, ...]) -> NDArray[np.bool_]:
+        """Whether each text is one of these words, in any case."""
+        if words not in self._among:
+            self._among[words] = self.texts.str.to_lowercase().is_in(words).to_numpy()
+        return self._among[words]
+
+    def units(self, numbers: NDArray[np.integer]) -> list[str]:
+        return self.texts.gather(numbers).str.extract(WITH_UNIT, 2).to_list()
+
+    def without_units(self, numbers: NDArray[np.integer]) -> "Vocabulary":
+        return Vocabulary(self.texts.gather(numbers).str.extract(WITH_UNIT, 1))
+
+    @cached_property
+    def has_unit(self) -> NDArray[np.bool_]:
+        return self.texts.str.contains(WITH_UNIT).to_numpy() & np.isnan(self.with_point)
+
+    @cached_property
+    def has_digit(self) -> NDArray[np.bool_]:
+        return self.texts.str.contains(r"\p{N}").to_numpy()
+
+    @cached_property
+    def has_separator(self) -> NDArray[np.bool_]:
+        return self.texts.str.contains("[;|,]").to_numpy()
+
+    @cached_property
+    def depends_on_mark(self) -> NDArray[np.bool_]:
+        point, comma = self.with_point, self.with_comma
+        depends: NDArray[np.bool_] = (point != comma) & ~(np.isnan(point) & np.isnan(comma))
+        return depends
 
     @cached_property
     def lengths(self) -> NDArray[np.uint32]:

@@ -1,0 +1,99 @@
+"""The profile of an import: every note in its place, and a line per column."""
+
+import numpy as np
+
+from antecede.core.table import Table
+from antecede.formats.tables.cases import Cases
+from antecede.formats.tables.columns import Column
+from antecede.formats.tables.entries import Mask
+from antecede.formats.tables.gap_codes import gap_code_note, likely_gaps
+from antecede.formats.tables.gaps import gap_note, shared_gap_notes, shared_gaps
+from antecede.formats.tables.profile import Note, Profile, Weights, counted, note, remedy
+from antecede.formats.tables.reading import PREVIEW_COLUMNS, clipped
+from antecede.formats.tables.roles import many_states_notes
+from antecede.formats.tables.summaries import commonest, summarise
+from antecede.formats.tables.twins import collinear_notes, twin_notes
+from antecede.formats.tables.variables import Variable
+from antecede.formats.tables.weights import is_likely_weight, likely_weight_note, weight_note
+
+PREVIEW_ROWS, LISTED_VALUES = 12, 255
+
+
+def profile_of(
+    cases: Cases, fitted: list[Variable], table: Table, held_out: Table | None
+) -> Profile:
+    variables = {variable.encoder.name: variable for variable in fitted}
+    codes = {column.name: likely_gaps(column) for column in cases.kept}
+    together = shared_gaps(cases.kept)
+    weighting, weights = cases.weighting, None
+    likely = [] if weighting else [c.name for c in cases.kept if is_likely_weight(c)]
+    notes = cases.notes + [likely_weight_note(name) for name in likely]
+    if weighting:
+        notes.append(weight_note(weighting, table.rows, table.cases))
+        weights = Weights(
+            column=weighting.column,
+            kind=weighting.kind,
+            recognised=weighting.recognised,
+            cases=table.cases,
+        )
+    remarks = collinear_notes(table) | cases.left_out | twin_notes(cases.kept)
+    for column in cases.columns:
+        if column.name in variables:
+            notes += _variable_notes(cases, column, variables[column.name], codes[column.name])
+        if column.name in remarks:
+            notes.append(remarks[column.name])
+    notes += shared_gap_notes(together, cases.policies)
+    if held_out:
+        held = counted(held_out.rows, "row")
+        held = counted(round(held_out.cases), "case") if _has_counts(cases) else held
+        words = f"Held out {held} from the search, to judge the fit."
+        notes.append(note(words, None, remedy("Use all rows", held_out=0)))
+    following = [c for c in cases.kept if c.choices.gaps in (None, "drop")]
+    shown = [c.spell(c.cells[:PREVIEW_ROWS]) for c in cases.columns[:PREVIEW_COLUMNS]]
+    return Profile(
+        file=cases.reading.file,
+        rows=table.rows,
+        file_rows=cases.reading.cells.rows,
+        complete_rows=int(cases.complete_in(cases.kept).sum()),
+        rows_if_dropped=int(cases.complete_in(following).sum()),
+        held_out_rows=held_out.rows if held_out else 0,
+        columns=[
+            summarise(
+                column,
+                variables.get(column.name),
+                cases.policies[column.name],
+                cases.uses.get(column.name),
+                codes.get(column.name, []),
+                cases.weighting,
+            )
+            for column in cases.columns
+        ],
+        notes=notes,
+        preview=clipped([list(row) for row in zip(*shown, strict=True)]),
+        weights=weights,
+        likely_weights=likely,
+        shared_gaps=together,
+        where_values={n: commonest(c, LISTED_VALUES) for n, c in cases.where_columns.items()},
+    )
+
+
+def _variable_notes(
+    cases: Cases, column: Column, variable: Variable, codes: list[str]
+) -> list[Note]:
+    notes = column.notes + variable.notes + many_states_notes(column, len(variable.cases))
+    if codes:
+        notes.append(gap_code_note(column, codes))
+    if column.gaps:
+        remaining = _size(cases, cases.usable & ~column.gap_rows())
+        notes.append(gap_note(column, cases.policies[column.name], variable.encoder, remaining))
+    return notes
+
+
+def _size(cases: Cases, rows: Mask) -> str:
+    if cases.weighting and _has_counts(cases) and rows.any():
+        return counted(int(cases.weighting.values[rows].sum()), "case")
+    return f"{np.count_nonzero(rows):,}"
+
+
+def _has_counts(cases: Cases) -> bool:
+    return cases.weighting is not None and cases.weighting.kind == "counts"
