@@ -175,6 +175,7 @@ def _version(
         variables=len(prepared.table.variables),
         options=options.chosen(),
         profile=prepared.profile.model_dump(mode="json"),
+        encoder=prepared.encoder.model_dump(mode="json", exclude_defaults=True),
         packed_table=tables.pack(prepared.table),
         packed_held_out=prepared.held_out and tables.pack(prepared.held_out),
     )

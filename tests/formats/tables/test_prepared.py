@@ -122,7 +122,7 @@ def test_messy_files_equal_the_clean_one(name, note):
 
 
 def test_the_other_messy_files():
-    assert messy("clean.csv").table.states[2] == ("Mild", "None", "Severe")
+    assert messy("clean.csv").table.states[2] == ("None", "Mild", "Severe")
     assert messy("constant-column.csv").table.states[4] == ("A",)
     gaps = messy("gaps.csv").table
     assert (gaps.rows, [len(states) for states in gaps.states]) == (240, [3, 3, 3, 4])

@@ -37,9 +37,8 @@ def as_tick_boxes(column: Column, choices: ColumnChoices) -> Column:
     ):
         return column
     no, yes = ("0", "1") if is_one else (NO, YES)
-    words = (
-        f"'{column.name}' holds ticks: {quoted(texts)} is read as '{yes}', and a blank as '{no}'."
-    )
+    marks = quoted(texts, joiner="or")
+    words = f"'{column.name}' holds ticks: a blank is read as '{no}', and {marks} as '{yes}'."
     return replace(
         _yes_or_no(column, column.name, column.present, choices, no, yes),
         ticks={"": no} | dict.fromkeys(texts, yes),

@@ -114,15 +114,14 @@ def _numbers(
         values[np.isnan(values)] = variable.gap_value
     code: dict[object, int] = {state: place for place, state in enumerate(variable.states)}
     bins = np.array([code.get(state, GAP) for state in variable.bin_states], np.uint8)
-    codes = np.where(
-        np.isnan(values), code.get(variable.gap_value, GAP), bins[variable.bins(values)]
-    )
+    codes = bins[variable.bins(values)]
+    codes[np.isnan(values)] = code.get(variable.gap_value, GAP)
     is_unknown = is_text | ((codes == GAP) & ~is_gap & (variable.kind == "number"))
     if variable.kind == "number":
         for place, text in zip(np.flatnonzero(is_text), entries.spell(is_text), strict=True):
             if (state := variable.spellings.get(text, text)) in code:
                 codes[place], is_unknown[place] = code[state], False
-    return values, codes.astype(np.uint8), is_unknown
+    return values, codes, is_unknown
 
 
 def _unknown_note(variable: VariableEncoder, entries: Entries, is_unknown: Mask) -> str:

@@ -179,9 +179,10 @@ def _weighting(
         layout = reading.layout
         index = layout.names[0] if any(layout.header) and not layout.header[0] else None
         column = frequency_column([c for name, c in columns.items() if name != index])
-        if column and preparation.interventions and preparation.interventions.column == column.name:
-            return None
-    return column and read_weights(
+    chosen = preparation.interventions
+    if column is None or (chosen and chosen.column == column.name):
+        return None
+    return read_weights(
         column,
         preparation.weight_kind,
         preparation.weight is None,

@@ -70,12 +70,10 @@ def _merged(counts: dict[str, int], markers: set[str]) -> dict[str, str]:
         groups[folded(text)].append(text)
     if sum(not markers.issuperset(group) for group in groups.values()) < 2:
         return {text: text for text in counts}
-    are_numerals = sum(ROMAN_NUMERAL.fullmatch(key) is not None for key in groups) > 1
+    numerals = {key for key in groups if ROMAN_NUMERAL.fullmatch(key)}
     state = {}
     for key, group in groups.items():
-        is_genotype = GENOTYPE.fullmatch(key) and not (
-            are_numerals and ROMAN_NUMERAL.fullmatch(key)
-        )
+        is_genotype = GENOTYPE.fullmatch(key) and not (key in numerals and len(numerals) > 1)
         state.update({text: text if is_genotype else group[0] for text in group})
     return state
 

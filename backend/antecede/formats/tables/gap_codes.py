@@ -41,7 +41,7 @@ def _low_codes(values: Values) -> list[float]:
     """Far below the rest; or the only negative numbers, unless they are part of a scale."""
     if values[0] >= 0:
         return []
-    negative = values[values < 0].tolist()
+    negative: list[float] = values[values < 0].tolist()
     rest = values[len(negative) :]
     if len(negative) <= MOST_CODES and len(rest) > 1 and _are_codes(negative, LOW_CODE):
         in_scale = negative[-1] == -1 and rest[0] == 0 and rest[-1] <= 3 * len(negative)

@@ -27,16 +27,14 @@ def gap_note(column: Column, gaps: GapPolicy, encoder: VariableEncoder, remainin
     """`remaining` says how many would remain without the rows that have these gaps."""
     value = encoder.gap_value
     measured = column.kind == "measurement"
+    usual = "median" if measured else "commonest"
     filling = f"the commonest state, '{value or MISSING}'"
     if isinstance(value, float):
         filling = f"the median, {number_text(value)}"
     outcomes: dict[GapPolicy, tuple[str, str]] = {
         "state": (f"kept as the state '{value or MISSING}'", "Keep as a state"),
         "drop": ("whose rows are dropped", f"Drop those rows ({remaining} remain)"),
-        "fill": (
-            f"filled with {filling}",
-            f"Fill with the {'median' if measured else 'commonest'}",
-        ),
+        "fill": (f"filled with {filling}", f"Fill with the {usual}"),
         "infer": ("inferred from the rest of each row", "Infer them"),
     }
     remedies = [

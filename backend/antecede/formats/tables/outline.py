@@ -26,7 +26,7 @@ def outline(data: bytes, name: str, preparation: Preparation) -> FileProfile:
         found.sheets, found.sheet = text.sheets, text.sheet
         found.encoding = text.encoding if text.is_text_file else None
         found.separator = text.separator or "," if text.is_text_file else None
-        layout = find_layout(text, name)
+        layout = find_layout(text, name, preparation)
     except (InputError, UnicodeError):
         return found
     found.separator = found.separator and layout.separator

@@ -36,7 +36,7 @@ def prepare(
     training, testing = split(cases)
     variables = fit_variables(cases, training)
     table = table_of(cases, variables, training)
-    held_out = testing and table_of(cases, variables, testing, known=False)
+    held_out = table_of(cases, variables, testing, known=False) if testing else None
     profile = profile_of(cases, variables, table, held_out)
     progress(1)
     return Prepared(table, held_out, profile, encoder_of(variables))

@@ -75,19 +75,17 @@ def _reason(column: Column, unnamed_at: int | None) -> str | None:
         return None
     many = column.distinct > MOST_CATEGORIES
     unique = column.distinct == len(column.cells) > 1
-    named_as_id = (unique or many) and _is_named_as_id(column)
-    if unique and (named_as_id or unnamed_at == 0):
+    is_text = many and column.kind == "category"
+    if unique and (is_text or ID_NAME.search(column.name) or unnamed_at == 0):
         return "every row has its own value"
-    if many and named_as_id:
+    if many and column.kind != "category" and _numbers_rows(column):
+        return "every row has its own number"
+    if many and _is_named_as_id(column):
         return "its name says that it is an identifier"
     if unnamed_at == 0 and column.is_whole and (many or _counts_up(column)):
         return "it has no name and numbers the rows"
-    if not many:
+    if not is_text:
         return None
-    if column.kind != "category":
-        return "every row has its own number" if _numbers_rows(column) else None
-    if unique:
-        return "every row has its own value"
     if column.distinct > MOSTLY_UNIQUE * column.filled:
         return f"most of its {column.distinct:,} values occur only once"
     lengths = column.vocabulary.lengths[column.texts[column.present]]
@@ -113,7 +111,7 @@ def _is_named_as_id(column: Column) -> bool:
     """`Subject` may hold school subjects, and `Copy number` counts, so their values must agree."""
     if ID_NAME.search(column.name):
         return True
-    if column.distinct <= MOST_CATEGORIES or column.unit:
+    if column.unit:
         return False
     if NUMBERING_NAME.fullmatch(column.name):
         return column.is_whole or bool(column.vocabulary.has_digit[column.texts].mean() > 0.9)

@@ -61,8 +61,8 @@ def in_scale_order(states: list[str]) -> list[str]:
     words = {state: folded(state).replace("_", " ") for state in states}
     steps = [state for state in states if not NO_ANSWER.fullmatch(words[state])]
     texts = [words[state] for state in steps]
-    ranks = _listed(texts) or _two_sided(texts) or _bands(texts)
-    if len(steps) < 2 or not ranks:
+    ranks = len(steps) > 2 and (_listed(texts) or _two_sided(texts) or _bands(texts))
+    if not ranks:
         return states
     rank = dict(zip(steps, ranks, strict=True))
     return sorted(steps, key=rank.__getitem__) + [state for state in states if state not in rank]
@@ -77,7 +77,7 @@ def _two_sided(texts: list[str]) -> Sequence[tuple[float, int]] | None:
     """Degrees of one quality and of its opposite, as from `very unlikely` to `very likely`."""
     ratings = {text: RATING.fullmatch(text) for text in texts if not MIDDLE.fullmatch(text)}
     found = [rating for rating in ratings.values() if rating]
-    if len(found) < len(ratings) or not found or len(texts) < 3:
+    if len(found) < len(ratings) or not found:
         return None
     quality = min((OPPOSITES.get(rating[2], rating[2]) for rating in found), key=len)
     opposites = {f"{prefix}{quality}" for prefix in ("dis", "un", "in", "im", "ir")}

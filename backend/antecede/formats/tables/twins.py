@@ -64,7 +64,7 @@ def _standardised(values: Values) -> Values:
     """Of length one, or all zeros for a constant. Gaps are zeros."""
     centred = values / (np.nanmax(np.abs(values)) or 1)
     centred = np.nan_to_num(centred - np.nanmean(centred))
-    return centred / (np.linalg.norm(centred) or 1)
+    return np.asarray(centred / (np.linalg.norm(centred) or 1), np.float64)
 
 
 def _copies(columns: dict[str, Values]) -> dict[str, list[str]]:

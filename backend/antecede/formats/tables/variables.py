@@ -77,7 +77,7 @@ def fit_variable(column: Column, weights: Values, gaps: GapPolicy, side: CutSide
     if kind == "measurement" and not (seen.any() and np.ptp(column.values[seen])):
         kind = "number"
     if kind == "number" and column.kind == "number":
-        notes = [bin_note(column, cuts, np.count_nonzero(np.bincount(codes[seen])))]
+        notes = [bin_note(column, cuts, len(np.bincount(codes[seen]).nonzero()[0]))]
 
     gap_value: str | float | None = column.ticks.get("")
     if gaps == "fill" and seen.any() and kind == "measurement":

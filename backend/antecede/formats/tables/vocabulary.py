@@ -99,7 +99,8 @@ class Vocabulary:
 
     @cached_property
     def has_unit(self) -> NDArray[np.bool_]:
-        return self.texts.str.contains(WITH_UNIT).to_numpy() & np.isnan(self.with_point)
+        has_unit: NDArray[np.bool_] = self.texts.str.contains(WITH_UNIT).to_numpy()
+        return has_unit & np.isnan(self.with_point)
 
     @cached_property
     def has_digit(self) -> NDArray[np.bool_]:

@@ -40,8 +40,8 @@ class Weighting:
         """Survey weights add up to Kish's effective sample size, which is at most the rows."""
         if self.kind == "counts" or not len(values):
             return values
-        shares = values / values.max()
-        return shares * (shares.sum() / np.square(shares).sum())
+        shares: Values = values / values.max()
+        return shares * float(shares.sum() / np.square(shares).sum())
 
 
 def read_weights(

@@ -70,9 +70,7 @@ def unpack(packed: bytes) -> Table:
     offset = data.index(b"\n") + 1
     names = json.loads(data[:offset])
     if names.get("version", 1) > PACKED_VERSION:
-        raise InputError(
-            "This table was stored by a later version of Antecede. Upgrade to open it."
-        )
+        raise InputError("A later version of Antecede stored this table. Upgrade to open it.")
     width = len(names["variables"])
     rows = names.get("rows", (len(data) - offset) // width)
 
