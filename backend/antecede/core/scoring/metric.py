@@ -25,7 +25,8 @@ class Formula(NamedTuple):
     """A metric made ready for one table. Scores are without arc costs, and may be positive.
 
     A family's score must be the same to the last bit from both kernels, and for its parents in
-    any order. Otherwise a search would depend on what the cache holds.
+    any order. Otherwise a search would depend on what the cache holds. Additions that lower the
+    score are never kept there, and may differ by rounding.
 
     Attributes:
         state: All that the kernels read and write, as a named tuple.

@@ -1,10 +1,13 @@
 """Schwarz's (1978) and Akaike's (1974) criteria: the log-likelihood, less so much per parameter."""
 
 import math
+from collections.abc import Callable
 
 from antecede.core.compiler import inlined
-from antecede.core.scoring.counts.likelihood import penalised_likelihood
-from antecede.core.scoring.metric import Metric
+from antecede.core.scoring.counts.likelihood import Penalty, penalised_likelihood
+from antecede.core.scoring.covariance.gaussian import gaussian_formula
+from antecede.core.scoring.metric import Formula, Metric
+from antecede.core.table import Table
 
 
 @inlined
@@ -17,17 +20,31 @@ def _aic_penalty(_cases: float, combinations: float, states: int) -> float:
     return combinations * (states - 1)
 
 
+def _formula(penalty: Penalty) -> Callable[[Table, object], Formula]:
+    """From counts on a table of categories, and from covariances on any other."""
+    counted = penalised_likelihood(penalty)
+
+    def formula(table: Table, options: object) -> Formula:
+        if table.numbers:
+            return gaussian_formula(table, parameter_cost=lambda cases: penalty(cases, 1.0, 2))
+        return counted(table, options)
+
+    return formula
+
+
 BIC = Metric(
     "bic",
     "BIC",
     "Fit less a penalty that grows with the rows. Keeps arcs few.",
-    penalised_likelihood(_bic_penalty),
+    _formula(_bic_penalty),
     score_equivalent=True,
+    takes_measurements=True,
 )
 AIC = Metric(
     "aic",
     "AIC",
     "Fit less a light penalty. Allows more arcs than BIC.",
-    penalised_likelihood(_aic_penalty),
+    _formula(_aic_penalty),
     score_equivalent=True,
+    takes_measurements=True,
 )

@@ -1,0 +1,1 @@
+"""Scores of tables with measurements, from the covariance matrix alone."""
