@@ -44,7 +44,7 @@ def changes_after(place, key, value):
         (["Result"], "required", [], "no longer always there"),
         (["NewRun"], "required", ["dataset_id", "seed"], "seed is now required"),
         (["NewRun", "properties", "max_parents"], "maximum", 5, "stricter maximum"),
-        (["NewRun", "properties", "metric"], "enum", ["bic"], "metric lost a value"),
+        (["Preparation", "properties", "gaps"], "enum", ["drop"], "gaps lost a value"),
         (["NewRun", "properties", "metric"], "default", "k2", "another default"),
     ],
 )

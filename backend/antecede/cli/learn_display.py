@@ -102,7 +102,7 @@ def _describe(result: Result) -> Iterator[str]:
         f"{counted(result.rows, 'row')}. Score ({result.metric}): {result.score:.2f}"
         f"{', proven optimal' if result.proven_optimal else ''}."
     )
-    if not result.arcs:
+    if not result.arcs and result.stop_reason in ("converged", "completed"):
         yield "No arc that the search tried raised the score enough to pay for its parameters."
     yield (
         f"{ENDINGS[result.stop_reason]} after {counted(result.evaluations, 'evaluation')} in "

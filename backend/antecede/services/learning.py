@@ -15,7 +15,7 @@ from antecede.core.inference import held_out_log_likelihood
 from antecede.core.knowledge import Knowledge
 from antecede.core.network import Network
 from antecede.core.result import Fit, Result, compare_with, summarise
-from antecede.core.scoring import Scorer
+from antecede.core.scoring import METRICS, Scorer
 from antecede.core.search import Settings, Snapshot, check, search
 from antecede.core.table import Table
 from antecede.formats.tables import Prepared
@@ -55,12 +55,18 @@ def settings_from(
     knowledge: Mapping[str, Any] | str | PathLike[str] | None,
     **fields: str | float | None,
 ) -> Settings:
-    """`fields` are those of Settings, where None stands for the default."""
+    """`fields` are those of Settings, where None stands for the default.
+
+    `options` holds both the algorithm's and the metric's.
+    """
     options = dict(options or {}) | ({} if ordering is None else {"ordering": ordering})
     given = {name: value for name, value in fields.items() if value is not None}
+    metric = METRICS.get(str(given.get("metric")))
+    own = [name for name in options if metric and name in metric.options.model_fields]
+    parts = {"metric_options": {name: options.pop(name) for name in own}, "options": options}
     try:
         return Settings.model_validate(
-            given | {"options": options, "knowledge": load_model(Knowledge, knowledge)}
+            given | parts | {"knowledge": load_model(Knowledge, knowledge)}
         )
     except ValidationError as error:
         raise explain(error, "setting") from None
