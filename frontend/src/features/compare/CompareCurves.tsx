@@ -4,7 +4,7 @@ import type { Snapshot } from "../../api/runs";
 import { ScorePlot } from "../experiments/ScorePlot";
 import { useAxes } from "../search/AxisControls";
 import { curves, plotted } from "../search/curves";
-import { scaleOf, standingOf, type Entry } from "./entries";
+import { sameScale, standingOf, type Entry } from "./entries";
 
 interface CompareCurvesProps {
   entries: Entry[];
@@ -15,24 +15,26 @@ export function CompareCurves({ entries, snapshots }: CompareCurvesProps): React
   const { axis } = useAxes();
   const lines = useMemo(
     () =>
-      entries.map((entry) => {
-        const points = plotted(snapshots[entry.place] ?? []);
-        const values = curves(points).find(({ name }) => name === "Best network")?.values ?? [];
-        const networks = points.filter((_, place) => values[place] != null);
-        const scores = networks.map(({ score }) => score);
-        return {
-          label: entry.title,
-          costs: networks.map((snapshot) => snapshot[axis]),
-          scores,
-          best: Math.max(standingOf(entry, entries)?.best ?? -Infinity, ...scores.slice(-1)),
-        };
-      }),
+      entries
+        .filter(({ run }) => run)
+        .map((entry) => {
+          const points = plotted(snapshots[entry.place] ?? []);
+          const values = curves(points).find(({ name }) => name === "Best network")?.values ?? [];
+          const networks = points.filter((_, place) => values[place] != null);
+          const scores = networks.map(({ score }) => score);
+          return {
+            label: entry.title,
+            costs: networks.map((snapshot) => snapshot[axis]),
+            scores,
+            best: Math.max(standingOf(entry, entries)?.best ?? -Infinity, ...scores.slice(-1)),
+          };
+        }),
     [entries, snapshots, axis],
   );
-  const oneScale = new Set(entries.map(({ run }) => scaleOf(run))).size === 1;
-  const score = oneScale
-    ? entries.find(({ run }) => run.reference)?.run.reference?.score
-    : undefined;
+  const [first] = entries;
+  const oneScale = entries.every(({ scale }) => sameScale(scale, first?.scale ?? null));
+  const references = new Set(entries.flatMap(({ run }) => run?.reference?.score ?? []));
+  const [score] = oneScale && references.size === 1 ? references : [];
   const mark = useMemo(() => (score === undefined ? null : { label: "Reference", score }), [score]);
   return (
     <ScorePlot

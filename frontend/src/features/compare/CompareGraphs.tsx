@@ -24,30 +24,30 @@ import { OverlayLegend } from "../../components/graph/OverlayLegend";
 import { useGraphView, type GraphView } from "../../components/graph/view";
 import { usePalette } from "../../components/palette";
 import { StatusBadge } from "../../components/StatusBadge";
-import { scaffold, type Base, type Entry } from "./entries";
+import { baseOf, scaffold, structureOf, type Against, type Entry } from "./entries";
 
 interface CompareGraphsProps {
   entries: Entry[];
-  base: Base | null;
+  against: Against;
   onRemove?: (id: string) => void;
 }
 
-export function CompareGraphs({ entries, base, onRemove }: CompareGraphsProps): ReactElement {
+export function CompareGraphs({ entries, against, onRemove }: CompareGraphsProps): ReactElement {
   const [selected, onSelect] = useState<string | null>(null);
   const [hidden, onHiddenChange] = useState<ArcKind[]>([]);
   const all = useMemo(() => {
-    const found = entries.filter(({ score }) => score !== null);
-    const networks = [...found, ...entries].map(({ network }) => network);
-    return scaffold(base && base.network.arcs.length > 0 ? [base.network, ...networks] : networks);
-  }, [entries, base]);
-  const ended = entries.every(({ run }) => !isLive(run));
-  const stage = ended ? "ended" : entries.some(({ score }) => score !== null) ? "running" : null;
+    const bases = entries.flatMap((entry) => baseOf(entry, against)?.network ?? []);
+    const networks = [...bases, ...entries.map(structureOf)];
+    return scaffold([...networks.filter(({ arcs }) => arcs.length > 0), ...networks]);
+  }, [entries, against]);
+  const ended = entries.every(({ run }) => !run || !isLive(run));
+  const stage = ended ? "ended" : entries.some(({ arcs }) => arcs) ? "running" : null;
   const view = useGraphView(all.variables, all.arcs, stage);
   const shared = { view, selected, onSelect, hidden, onHiddenChange, onRemove };
   return (
     <SimpleGrid cols={{ base: 1, md: 2 }}>
       {entries.map((entry) => (
-        <Pane key={entry.run.id} entry={entry} base={base} {...shared} />
+        <Pane key={entry.id} entry={entry} against={against} {...shared} />
       ))}
     </SimpleGrid>
   );
@@ -63,24 +63,24 @@ interface PaneProps extends Omit<CompareGraphsProps, "entries"> {
 }
 
 function Pane(props: PaneProps): ReactElement {
-  const { entry, base, view, selected, onSelect, hidden, onHiddenChange, onRemove } = props;
-  const { run, title, network, score, place } = entry;
+  const { entry, against, view, selected, onSelect, hidden, onHiddenChange, onRemove } = props;
+  const { id, link, run, title, variables, score, place } = entry;
   const [listed, setListed] = useState(false);
   const colour = usePalette().series[place] ?? "";
-  const against = base && base.key !== run.id && score !== null ? base : null;
+  const base = useMemo(() => (against === entry ? null : baseOf(entry, against)), [entry, against]);
   const arcs = useMemo(
-    () => (against ? overlay(network, against.network) : network.arcs),
-    [network, against],
+    () => (base ? overlay(structureOf(entry), base.network) : structureOf(entry).arcs),
+    [entry, base],
   );
   const drawn = useMemo(() => withoutKinds(arcs, hidden), [arcs, hidden]);
   return (
     <Paper component="section" aria-label={title} withBorder miw={0}>
       <Group gap="xs" px="sm" pt="xs" wrap="nowrap">
         <ColorSwatch color={colour} size={12} withShadow={false} />
-        <Anchor component={Link} to={`/runs/${run.id}`} fw={600} size="sm" truncate>
+        <Anchor component={Link} to={link} fw={600} size="sm" truncate>
           {title}
         </Anchor>
-        <StatusBadge status={run.status} />
+        {run && <StatusBadge status={run.status} />}
         <Text size="sm" ml="auto" style={{ fontVariantNumeric: "tabular-nums" }}>
           {score !== null && formatScore(score)}
         </Text>
@@ -89,7 +89,7 @@ function Pane(props: PaneProps): ReactElement {
             variant="subtle"
             color="gray"
             aria-label={`Leave out ${title}`}
-            onClick={() => onRemove(run.id)}
+            onClick={() => onRemove(id)}
           >
             <IconX size={16} />
           </ActionIcon>
@@ -97,27 +97,27 @@ function Pane(props: PaneProps): ReactElement {
       </Group>
       <NetworkGraph
         view={view}
-        variables={network.variables}
+        variables={variables}
         arcs={drawn}
-        height={network.variables.length > 15 ? 560 : 380}
+        height={variables.length > 15 ? 560 : 380}
         fileName={title}
         selected={selected}
         onSelect={onSelect}
-        waitingFor={score === null ? "Waiting for the first network…" : undefined}
+        waitingFor={entry.arcs ? undefined : "Waiting for the first network…"}
       />
       <Stack gap={4} p="xs" align="stretch">
         <Box mih={22}>
-          {against && (
+          {base && (
             <OverlayLegend
               arcs={arcs}
-              referenceName={against.title}
+              referenceName={base.title}
               hidden={hidden}
               onHiddenChange={onHiddenChange}
             />
           )}
-          {base?.key === run.id && (
+          {against && !base && entry.arcs && (
             <Text size="xs" c="dimmed" px={6}>
-              The base: the other networks are compared with this one.
+              {wordWithoutBase(entry, against)}
             </Text>
           )}
         </Box>
@@ -134,4 +134,11 @@ function Pane(props: PaneProps): ReactElement {
       </Stack>
     </Paper>
   );
+}
+
+function wordWithoutBase(entry: Entry, against: Against): string {
+  if (against === entry) return "The base: the other networks are compared with this one.";
+  return against === "reference"
+    ? "It has no reference."
+    : "It has no arc to compare with the base.";
 }

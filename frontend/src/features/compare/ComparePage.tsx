@@ -1,9 +1,8 @@
 import { Alert, Group, NativeSelect, Text, Title } from "@mantine/core";
 import { IconAlertTriangle } from "@tabler/icons-react";
-import { useMemo, type ReactElement } from "react";
+import type { ReactElement } from "react";
 
 import { useAlgorithms, useMetrics } from "../../api/runs";
-import { toArcs } from "../../components/graph/arcs";
 import { ErrorAlert, Waiting } from "../../components/Loaded";
 import { Page } from "../../components/Page";
 import { Panel } from "../../components/Panel";
@@ -12,8 +11,8 @@ import { SheetPanel } from "../experiments/SheetPanel";
 import { RunsTable } from "../runs/RunsTable";
 import { CompareCurves } from "./CompareCurves";
 import { CompareGraphs } from "./CompareGraphs";
-import { MOST_RUNS, parseIds, wordMismatch, type Base, type Entry } from "./entries";
-import { scoreSheet, settingsSheet } from "./sheets";
+import { MOST_RUNS, parseIds, wordMismatch, type Against } from "./entries";
+import { differencesSheet, scoreSheet, settingsSheet } from "./sheets";
 import { useEntries } from "./useEntries";
 
 const NO_BASE = "none";
@@ -23,18 +22,21 @@ export function ComparePage(): ReactElement {
   const ids = parseIds(named);
   const { pending, errors, entries, snapshots } = useEntries(ids.slice(0, MOST_RUNS));
   const [wanted, setBase] = useUrlState("base");
-  const bases = useMemo(() => listBases(entries), [entries]);
-  const base =
-    wanted === NO_BASE ? null : (bases.find(({ key }) => key === wanted) ?? bases[0] ?? null);
-  const scores = useMemo(() => scoreSheet(entries, base), [entries, base]);
+  const referenced = entries.some(({ reference }) => reference);
+  const against: Against =
+    wanted === NO_BASE
+      ? null
+      : (entries.find(({ id }) => id === wanted) ??
+        (referenced ? "reference" : (entries[0] ?? null)));
   const settings = settingsSheet(entries, useAlgorithms().data, useMetrics().data);
-  const mismatch = wordMismatch(entries.map(({ run }) => run));
+  const mismatch = wordMismatch(entries.flatMap(({ scale }) => scale ?? []));
+  const links = entries.map(({ link }) => link);
   const remove = (id: string): void => setNamed(ids.filter((other) => other !== id).join());
 
   return (
     <Page
       title="Compare runs"
-      subtitle={[...new Set(entries.map(({ run }) => run.dataset_name))].join(" · ")}
+      subtitle={[...new Set(entries.flatMap(({ run }) => run?.dataset_name ?? []))].join(" · ")}
       trail={[{ label: "Runs", to: "/runs" }]}
       wide
     >
@@ -62,7 +64,8 @@ export function ComparePage(): ReactElement {
               {mismatch}
             </Alert>
           )}
-          <SheetPanel sheet={scores} links={entries.map(({ run }) => `/runs/${run.id}`)} />
+          <SheetPanel sheet={scoreSheet(entries)} links={links} />
+          {against && <SheetPanel sheet={differencesSheet(entries, against)} links={links} />}
           <CompareCurves entries={entries} snapshots={snapshots} />
           <Group justify="space-between" gap="xs">
             <div>
@@ -75,20 +78,18 @@ export function ComparePage(): ReactElement {
               label="Base of the overlay"
               size="xs"
               maw="100%"
-              value={base?.key ?? NO_BASE}
+              value={against === "reference" ? against : (against?.id ?? NO_BASE)}
               onChange={(event) => setBase(event.currentTarget.value)}
               data={[
-                ...bases.map(({ key, title }) => ({
-                  value: key,
-                  label: key === "reference" ? `Reference: ${title}` : title,
-                })),
+                ...(referenced ? [{ value: "reference", label: "Each one's reference" }] : []),
+                ...entries.map(({ id, title }) => ({ value: id, label: title })),
                 { value: NO_BASE, label: "No overlay" },
               ]}
             />
           </Group>
           <CompareGraphs
             entries={entries}
-            base={base}
+            against={against}
             onRemove={entries.length > 2 ? remove : undefined}
           />
           <SheetPanel sheet={settings} whenEmpty="The runs have the same data and settings." />
@@ -96,12 +97,4 @@ export function ComparePage(): ReactElement {
       )}
     </Page>
   );
-}
-
-function listBases(entries: readonly Entry[]): Base[] {
-  const reference = entries.find(({ run }) => run.reference)?.run.reference;
-  const runs = entries.map(({ run, title, network }) => ({ key: run.id, title, network }));
-  if (!reference) return runs;
-  const network = { variables: reference.variables, arcs: toArcs(reference.arcs) };
-  return [{ key: "reference", title: reference.name, network }, ...runs];
 }

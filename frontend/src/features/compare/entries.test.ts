@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 
-import type { Run } from "../../api/runs";
 import { toArcs } from "../../components/graph/arcs";
 import type { Structure } from "../../components/graph/overlay";
 import { differences, parseIds, scaffold, standingOf, wordMismatch, type Entry } from "./entries";
@@ -9,18 +8,19 @@ function network(variables: string, ...arcs: string[]): Structure {
   return { variables: [...variables], arcs: toArcs(arcs.map((arc) => [...arc])) };
 }
 
-function run(digest: string, metric: Run["metric"], ess = 1): Run {
-  return { digest, metric, settings: { ess } } as Run;
+function entry(variables: string, ...arcs: string[]): Entry {
+  return { ...network(variables, ...arcs), reference: null } as Entry;
 }
 
 test("ids come once each", () => {
   expect(parseIds("b,,a,b")).toEqual(["b", "a"]);
 });
 
-test("the sample size of the prior matters for BDeu only", () => {
-  expect(wordMismatch([run("x", "bic"), run("x", "bic", 10)])).toBeNull();
-  expect(wordMismatch([run("x", "bdeu"), run("x", "bdeu", 10)])).toContain("differ in metric,");
-  expect(wordMismatch([run("x", "bic"), run("y", "k2")])).toContain("prepared data and metric");
+test("scores on other data or under another formula are not comparable", () => {
+  const bic = { digest: "x", formula: "bic" };
+  expect(wordMismatch([bic, bic])).toBeNull();
+  expect(wordMismatch([bic, { digest: "x", formula: "k2" }])).toContain("differ in metric,");
+  expect(wordMismatch([bic, { digest: "y", formula: "k2" }])).toContain("prepared data and metric");
 });
 
 test("runs are ranked within their scale, and equivalent networks tie", () => {
@@ -32,7 +32,7 @@ test("runs are ranked within their scale, and equivalent networks tie", () => {
     ["x", null],
   ];
   const entries = scored.map(
-    ([digest, score], place) => ({ run: run(digest, "bic"), score, place }) as Entry,
+    ([digest, score], place) => ({ scale: { digest, formula: "bic" }, score, place }) as Entry,
   );
 
   const standings = entries.map((entry) => standingOf(entry, entries));
@@ -42,16 +42,21 @@ test("runs are ranked within their scale, and equivalent networks tie", () => {
 });
 
 test("a reversal counts in the CPDAG distance only where it changes the class", () => {
-  const chain = network("abc", "ab", "bc");
+  const chain = entry("abc", "ab", "bc");
 
-  expect(differences(network("abc", "ba", "bc"), chain)).toMatchObject({ shd: 1, cpdagShd: 0 });
-  expect(differences(network("abc", "ab", "cb"), chain)).toMatchObject({ shd: 1, cpdagShd: 2 });
-  expect(differences(network("abz", "ab", "zb"), chain)).toMatchObject({
+  expect(differences(entry("abc", "ba", "bc"), chain)).toMatchObject({ shd: 1, cpdag_shd: 0 });
+  expect(differences(entry("abc", "ab", "cb"), chain)).toMatchObject({ shd: 1, cpdag_shd: 2 });
+  expect(differences(entry("abz", "ab", "zb"), chain)).toMatchObject({
     correct: 1,
     shd: 0,
-    cpdagShd: 0,
+    cpdag_shd: 0,
+    uncompared: 2,
   });
-  expect(differences(network("xy", "xy"), chain)).toBeNull();
+});
+
+test("there are no differences to count without a reference or two shared variables", () => {
+  expect(differences(entry("ay", "ay"), entry("abc", "ab"))).toBeNull();
+  expect(differences(entry("ab", "ab"), "reference")).toBeNull();
 });
 
 test("a variable is laid out by the first network that has it", () => {

@@ -1,32 +1,61 @@
 import type { Run } from "../../api/runs";
-import { arcKey, type GraphArc } from "../../components/graph/arcs";
+import type { Accuracy } from "../../components/ComparisonFigures";
+import { arcKey, type ArcKind, type GraphArc } from "../../components/graph/arcs";
 import { reversibleArcs } from "../../components/graph/equivalence";
 import { countKinds, overlay, type Structure } from "../../components/graph/overlay";
+import { accuracyOf } from "../run/accuracy";
 
 export const MOST_RUNS = 8;
 
 /** Scores closer than this are those of equivalent networks, summed in another order. */
 const TIE = 1e-6;
 
-/** A run as the page shows it. */
+export interface Base {
+  title: string;
+  network: Structure;
+}
+
+/** A run's network, or a stored one, as the page shows it. */
 export interface Entry {
-  run: Run;
+  id: string;
   /** Its place in the address, which gives it its letter and its colour. */
   place: number;
   title: string;
-  network: Structure;
+  link: string;
+  /** The search that found it. An averaged, edited or opened network has none. */
+  run: Run | null;
+  /** Null until a search has found one. */
+  arcs: readonly GraphArc[] | null;
+  variables: readonly string[];
   score: number | null;
+  /** Scores compare only on one table, under one formula. */
+  scale: Scale | null;
+  /** Of its own dataset, over its own variables. */
+  reference: (Base & { comparison: Accuracy & Counts }) | null;
 }
 
-/** What the graphs are overlaid on. */
-export interface Base {
-  /** "reference", or a run's id. */
-  key: string;
-  title: string;
-  network: Structure;
+export interface Scale {
+  digest: string;
+  formula: string;
 }
 
-type Scored = Pick<Run, "digest" | "metric" | "settings">;
+/** What the graphs are overlaid on: each on its own reference, all on one entry, or on nothing. */
+export type Against = "reference" | Entry | null;
+
+type Counts = Record<ArcKind, number>;
+
+export function structureOf({ variables, arcs }: Entry): Structure {
+  return { variables, arcs: arcs ?? [] };
+}
+
+/** Null where the two have no pair of variables in common, and so nothing to differ in. */
+export function baseOf(entry: Entry, against: Against): Base | null {
+  if (against === "reference") return entry.reference;
+  if (!against?.arcs || !entry.arcs) return null;
+  const known = new Set(against.variables);
+  const shared = entry.variables.filter((variable) => known.has(variable));
+  return shared.length > 1 ? { title: against.title, network: structureOf(against) } : null;
+}
 
 export function letter(place: number): string {
   return String.fromCharCode(65 + place);
@@ -36,20 +65,15 @@ export function parseIds(text: string | null): string[] {
   return [...new Set((text ?? "").split(",").filter(Boolean))];
 }
 
-function formula({ metric, settings }: Scored): string {
-  return metric === "bdeu" ? `${metric} ${settings.ess}` : metric;
+export function sameScale(one: Scale | null, other: Scale | null): boolean {
+  return one !== null && one.digest === other?.digest && one.formula === other.formula;
 }
 
-/** Scores compare only between runs with the same scale. */
-export function scaleOf(run: Scored): string {
-  return `${run.digest} ${formula(run)}`;
-}
-
-/** Why the runs' scores cannot all be compared, or null where they can. */
-export function wordMismatch(runs: readonly Scored[]): string | null {
+/** Why the scores cannot all be compared, or null where they can. */
+export function wordMismatch(scales: readonly Scale[]): string | null {
   const causes = [
-    new Set(runs.map(({ digest }) => digest)).size > 1 && "prepared data",
-    new Set(runs.map(formula)).size > 1 && "metric",
+    new Set(scales.map(({ digest }) => digest)).size > 1 && "prepared data",
+    new Set(scales.map(({ formula }) => formula)).size > 1 && "metric",
   ].filter(Boolean);
   if (causes.length === 0) return null;
   return (
@@ -69,7 +93,7 @@ export interface Standing {
 export function standingOf(entry: Entry, entries: readonly Entry[]): Standing | null {
   const { score } = entry;
   const rivals = entries.filter(
-    (other) => other.score !== null && scaleOf(other.run) === scaleOf(entry.run),
+    (other) => other.score !== null && sameScale(other.scale, entry.scale),
   );
   if (score === null || rivals.length < 2) return null;
   const scores = rivals.map((other) => other.score ?? score);
@@ -80,21 +104,23 @@ export function standingOf(entry: Entry, entries: readonly Entry[]): Standing | 
   };
 }
 
-export type Differences = Record<
-  "correct" | "reversed" | "added" | "deleted" | "shd" | "cpdagShd",
-  number
->;
-
-/** Over the variables that both have; null where they have none in common. */
-export function differences(network: Structure, base: Structure): Differences | null {
+/** Over the variables that both have. Against a reference, they are the server's own figures. */
+export function differences(entry: Entry, against: Against): (Accuracy & Counts) | null {
+  if (against === "reference") return entry.reference?.comparison ?? null;
+  const base = baseOf(entry, against)?.network;
+  if (!base) return null;
+  const network = structureOf(entry);
   const known = new Set(base.variables);
   const shared = new Set(network.variables.filter((variable) => known.has(variable)));
-  if (shared.size === 0) return null;
-  const { correct, reversed, added, deleted } = countKinds(overlay(network, base));
   const [ours, theirs] = [edges(network.arcs, shared), edges(base.arcs, shared)];
   const all = [...new Set([...ours.keys(), ...theirs.keys()])];
-  const cpdagShd = all.filter((edge) => ours.get(edge) !== theirs.get(edge)).length;
-  return { correct, reversed, added, deleted, shd: reversed + added + deleted, cpdagShd };
+  const arcs = overlay(network, base);
+  return {
+    ...countKinds(arcs),
+    ...accuracyOf(arcs),
+    cpdag_shd: all.filter((edge) => ours.get(edge) !== theirs.get(edge)).length,
+    uncompared: network.variables.length + known.size - 2 * shared.size,
+  };
 }
 
 /** Each edge of the equivalence class with the variable that it points to, or null for neither. */

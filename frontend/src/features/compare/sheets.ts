@@ -1,24 +1,26 @@
 import { titleOf, type Algorithm, type Metric, type Run } from "../../api/runs";
+import { wordUncompared } from "../../components/ComparisonFigures";
 import { optionFields, wordValue } from "../../components/options/fields";
 import { STATUSES } from "../../components/StatusBadge";
 import type { Sheet } from "../experiments/sheet";
-import { differences, letter, standingOf, type Base, type Entry } from "./entries";
+import { baseOf, differences, letter, standingOf, type Against, type Entry } from "./entries";
 
-const DIFFERENCES = {
-  correct: "Correct",
-  reversed: "Reversed",
-  added: "Added",
-  deleted: "Deleted",
-  shd: "SHD",
-  cpdagShd: "CPDAG SHD",
-} as const;
+const DIFFERENCES = [
+  { key: "correct", label: "Correct", digits: 0 },
+  { key: "reversed", label: "Reversed", digits: 0 },
+  { key: "added", label: "Added", digits: 0 },
+  { key: "deleted", label: "Deleted", digits: 0 },
+  { key: "shd", label: "SHD", digits: 0 },
+  { key: "cpdag_shd", label: "CPDAG SHD", digits: 0 },
+  { key: "precision", label: "Precision", digits: 2 },
+  { key: "recall", label: "Recall", digits: 2 },
+  { key: "f1", label: "F1", digits: 2 },
+] as const;
 
-export function scoreSheet(entries: readonly Entry[], base: Base | null): Sheet {
-  const heldOut = entries.some(({ run }) => run.result?.fit);
-  const counted = base ? (Object.keys(DIFFERENCES) as (keyof typeof DIFFERENCES)[]) : [];
+export function scoreSheet(entries: readonly Entry[]): Sheet {
+  const heldOut = entries.some(({ run }) => run?.result?.fit);
   return {
-    title: "Scores, costs and differences",
-    note: base ? `Differences are counted against ${base.title}.` : "",
+    title: "Scores and costs",
     headings: [
       { label: "Run" },
       { label: "Status" },
@@ -30,27 +32,45 @@ export function scoreSheet(entries: readonly Entry[], base: Base | null): Sheet 
       { label: "Evaluations", digits: 0 },
       { label: "Factor evaluations", digits: 0 },
       { label: "Arcs", digits: 0 },
-      ...counted.map((kind) => ({ label: DIFFERENCES[kind], digits: 0 })),
     ],
     rows: entries.map((entry) => {
-      const { run, score, network } = entry;
+      const { run, score, arcs } = entry;
       const standing = standingOf(entry, entries);
-      const counts = base && score !== null ? differences(network, base.network) : null;
       const apart = standing && standing.among.length < entries.length;
       return [
         entry.title,
-        STATUSES[run.status].label,
+        run && STATUSES[run.status].label,
         standing && `${standing.rank}${apart ? ` among ${standing.among.join(", ")}` : ""}`,
         score,
         standing && score !== null ? standing.best - score : null,
-        ...(heldOut ? [run.result?.fit?.log_likelihood ?? null] : []),
-        run.result?.seconds ?? null,
-        run.result?.evaluations ?? null,
-        run.result?.factor_evaluations ?? null,
-        score === null ? null : network.arcs.length,
-        ...counted.map((kind) => counts?.[kind] ?? null),
+        ...(heldOut ? [run?.result?.fit?.log_likelihood ?? null] : []),
+        run?.result?.seconds ?? null,
+        run?.result?.evaluations ?? null,
+        run?.result?.factor_evaluations ?? null,
+        arcs?.length ?? null,
       ];
     }),
+  };
+}
+
+export function differencesSheet(entries: readonly Entry[], against: Against): Sheet {
+  const counted = entries.map((entry) => ({ entry, counts: differences(entry, against) }));
+  const caveats = counted.flatMap(({ entry, counts }) =>
+    counts?.uncompared ? `${letter(entry.place)}: ${wordUncompared(counts.uncompared)}` : [],
+  );
+  return {
+    title: "Differences",
+    note: caveats.join(" "),
+    headings: [
+      { label: "Run" },
+      { label: "Against" },
+      ...DIFFERENCES.map(({ label, digits }) => ({ label, digits })),
+    ],
+    rows: counted.map(({ entry, counts }) => [
+      entry.title,
+      baseOf(entry, against)?.title ?? null,
+      ...DIFFERENCES.map(({ key }) => counts?.[key] ?? null),
+    ]),
   };
 }
 
@@ -60,7 +80,9 @@ export function settingsSheet(
   algorithms?: Algorithm[],
   metrics?: Metric[],
 ): Sheet {
-  const settings = entries.map(({ run }) => settingsOf(run, algorithms, metrics));
+  const settings = entries.map(({ run }) =>
+    run ? settingsOf(run, algorithms, metrics) : new Map<string, string>(),
+  );
   const labels = new Set(settings.flatMap((each) => [...each.keys()]));
   return {
     title: "Settings that differ",

@@ -12,6 +12,7 @@ import {
   type Snapshot,
 } from "../../api/runs";
 import { toArcs } from "../../components/graph/arcs";
+import { structureFrom } from "../run/structures";
 import { letter, type Entry } from "./entries";
 
 interface Compared {
@@ -33,6 +34,24 @@ function combine(queries: UseQueryResult<Run>[]): Omit<Compared, "entries" | "sn
   };
 }
 
+function ofRun(run: Run): Omit<Entry, "place" | "title"> {
+  const { id, variables, result, reference, digest, metric, settings } = run;
+  const comparison = result?.comparison;
+  return {
+    id,
+    link: `/runs/${id}`,
+    run,
+    variables,
+    arcs: result && toArcs(result.arcs),
+    score: result?.score ?? null,
+    scale: { digest, formula: metric === "bdeu" ? `${metric} ${settings.ess}` : metric },
+    reference:
+      reference && comparison
+        ? { title: reference.name, network: structureFrom(reference), comparison }
+        : null,
+  };
+}
+
 export function useEntries(ids: readonly string[]): Compared {
   const { runs, pending, errors } = useQueries({ queries: ids.map(runQuery), combine });
   const algorithms = useAlgorithms().data;
@@ -42,11 +61,9 @@ export function useEntries(ids: readonly string[]): Compared {
     const name = (run: Run): string =>
       oneDataset ? run.name || titleOf(algorithms, run.algorithm) : runTitle(run, algorithms);
     return runs.map((run, place) => ({
-      run,
+      ...ofRun(run),
       place,
       title: `${letter(place)}: ${name(run)}`,
-      network: { variables: run.variables, arcs: toArcs(run.result?.arcs ?? []) },
-      score: run.result?.score ?? null,
     }));
   }, [runs, algorithms]);
   return { pending, errors, entries, snapshots };

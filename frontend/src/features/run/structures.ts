@@ -4,11 +4,12 @@ import type { Run, Snapshot } from "../../api/runs";
 import { toArcs, type GraphArc } from "../../components/graph/arcs";
 import type { Structure } from "../../components/graph/overlay";
 
-export function useReference({ reference }: Run): Structure | null {
-  return useMemo(
-    () => (reference ? { variables: reference.variables, arcs: toArcs(reference.arcs) } : null),
-    [reference],
-  );
+export function structureFrom({ variables, arcs }: NonNullable<Run["reference"]>): Structure {
+  return { variables, arcs: toArcs(arcs) };
+}
+
+export function useReference({ reference }: Pick<Run, "reference">): Structure | null {
+  return useMemo(() => reference && structureFrom(reference), [reference]);
 }
 
 /** A snapshot's arcs by name, or without one the result's. Equal arcs keep their identity. */
