@@ -70,7 +70,9 @@ def test_runs_side_by_side(page, server, dataset, referee, check_accessibility):
     assert [kinds.count(kind) for kind in COUNTS[:4]] == [expected[kind] for kind in COUNTS[:4]]
 
     with page.expect_download() as saved:
-        page.get_by_role("region", name="Scores and costs").get_by_role("button", name="CSV").click()
+        page.get_by_role("region", name="Scores and costs").get_by_role(
+            "button", name="CSV"
+        ).click()
     table = list(csv.DictReader(saved.value.path().read_text("utf-8-sig").splitlines()))
     assert [float(row["Score"]) for row in table] == [run["score"] for run in runs]
 
@@ -106,7 +108,7 @@ def test_each_run_is_compared_with_its_own_reference(page, server):
     other = finished(server, server.upload("other.csv", chain_csv()))
     page.goto(f"/compare?runs={part['id']},{whole['id']},{other['id']}")
 
-    expect(page.get_by_text("A: Leaves out 1 variable")).to_be_visible()
+    expect(page.get_by_role("table", name="Differences")).to_be_visible()
     assert [row[2:] for row in rows_of(page, "Differences")] == [
         own_figures(part),
         own_figures(whole),

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from antecede.api.paging import Page
 from antecede.core.scoring import METRICS
-from antecede.core.search import ALGORITHMS
+from antecede.core.search import ALGORITHMS, Phase, Settings, known_phases
 
 router = APIRouter(tags=["algorithms"])
 
@@ -23,6 +23,19 @@ class MetricDescription(BaseModel):
     name: str
     title: str
     summary: str
+    options: dict[str, Any] = Field(description="A JSON Schema of its `metric_options`.")
+
+
+class SearchDescription(BaseModel):
+    settings: dict[str, Any] = Field(description="A JSON Schema with defaults and bounds.")
+    phases: list[Phase] = Field(description="All that a snapshot can name.")
+
+
+@router.get("/search")
+def describe_search() -> SearchDescription:
+    """What holds for every algorithm."""
+    phases = list(known_phases().values())
+    return SearchDescription(settings=Settings.model_json_schema(), phases=phases)
 
 
 @router.get("/algorithms")
@@ -42,7 +55,12 @@ def list_algorithms() -> Page[AlgorithmDescription]:
 @router.get("/metrics")
 def list_metrics() -> Page[MetricDescription]:
     items = [
-        MetricDescription(name=name, title=metric.title, summary=metric.summary)
+        MetricDescription(
+            name=name,
+            title=metric.title,
+            summary=metric.summary,
+            options=metric.options.model_json_schema(),
+        )
         for name, metric in METRICS.items()
     ]
     return Page(items=items, total=len(items))

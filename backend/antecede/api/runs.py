@@ -4,7 +4,15 @@ from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Depends
-from pydantic import AliasChoices, AliasPath, BaseModel, ConfigDict, Field, model_validator
+from pydantic import (
+    AliasChoices,
+    AliasPath,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    model_validator,
+)
 from sqlalchemy.orm import Session
 
 from antecede.api.dependencies import BrokerDep, ConfigDep, SessionDep
@@ -15,7 +23,8 @@ from antecede.core.result import Result
 from antecede.core.search import K2Explanation, Settings
 from antecede.services import runs
 from antecede.services.datasets import knowledge_of
-from antecede.services.run_list import page_of_runs
+from antecede.services.replay import replay_settings
+from antecede.services.run_list import page_of_runs, scoring_key
 from antecede.services.scorers import load_table
 from antecede.store.database import find
 from antecede.store.models import Run, Status
@@ -74,13 +83,17 @@ class RunSummary(BaseModel):
     )
     digest: str = Field(
         validation_alias=_from("digest", "preparation", "digest"),
-        description="Of the prepared table. Scores compare only under one digest and metric.",
+        description="Of the prepared table. Scores compare only under one digest and scoring.",
     )
     experiment_id: str | None
     cell: int | None
     repeat: int | None
     algorithm: str
     metric: str
+    scoring: Annotated[str, BeforeValidator(scoring_key)] = Field(
+        validation_alias=_from("scoring", "settings"),
+        description="Equal for runs with one metric, its options, arc cost and target.",
+    )
     score: float | None
     arc_count: int | None
     evaluations: int | None
@@ -92,6 +105,9 @@ class RunSummary(BaseModel):
 
 class RunDetail(RunSummary):
     settings: Settings
+    replay: Settings | None = Field(
+        description="The settings that give this network again. Null where none can."
+    )
     stop_requested: bool
     attempt: int = Field(description="How many times a worker has taken the run.")
     catching_up: bool = Field(
@@ -113,9 +129,11 @@ def _detail(session: Session, run: Run) -> RunDetail:
         result.comparison = summary.comparison = (
             reference.compare(result.arcs) if reference else None
         )
+    settings = Settings.model_validate(run.settings)
     return RunDetail(
         **dict(summary),
-        settings=Settings.model_validate(run.settings),
+        settings=settings,
+        replay=result and replay_settings(settings, result),
         stop_requested=run.stop_requested,
         attempt=run.attempt,
         catching_up=run.catching_up and run.status == "running",
@@ -130,8 +148,9 @@ def _detail(session: Session, run: Run) -> RunDetail:
 def start_run(new: NewRun, session: SessionDep, broker: BrokerDep, config: ConfigDep) -> RunDetail:
     """Queue a search. Settings that cannot work are refused here, by name."""
     preparation = runs.choose_preparation(session, new.dataset_id, new.preparation_id)
-    fields = {name: getattr(new, name) for name in Settings.model_fields}
-    if "knowledge" not in new.model_fields_set:
+    given = new.model_fields_set & Settings.model_fields.keys()
+    fields = {name: getattr(new, name) for name in given}
+    if "knowledge" not in given:
         variables = load_table(session, preparation.id).variables
         fields["knowledge"] = knowledge_of(preparation.dataset, variables)
     settings = Settings.model_validate(fields)

@@ -19,6 +19,7 @@ from antecede.formats.tables import Preparation
 from antecede.services.confidence import averaged_network, confidence_of
 from antecede.services.datasets import original_file
 from antecede.services.errors import ConflictError
+from antecede.services.replay import replay_settings
 from antecede.services.runs import reference_of
 from antecede.services.scorers import load_table
 from antecede.store.events import read_snapshots
@@ -98,7 +99,7 @@ def _text(option: object) -> str:
 
 
 def _script(dataset: Dataset, preparation: Preparation, settings: Settings, result: Result) -> str:
-    """Shell commands. The clock never cuts a search at the same place twice, but a count does."""
+    """Shell commands that repeat the run."""
     name = dataset.file_name
     file = shlex.quote(f"./{name}" if name.startswith("-") else name)
     lines = []
@@ -113,12 +114,8 @@ def _script(dataset: Dataset, preparation: Preparation, settings: Settings, resu
         ("max-parents", settings.max_parents),
         ("seed", settings.seed),
     ]
-    # `random` goes on for longer under a limit, which it may have needed to reach its target.
-    timed_target = settings.time_limit and result.stop_reason == "target"
-    if timed_target or result.stop_reason in ("time", "requested", None):
-        flags.append(("max-evaluations", max(result.evaluations, 1)))
-    elif settings.max_evaluations:
-        flags.append(("max-evaluations", settings.max_evaluations))
+    if count := (replay_settings(settings, result) or settings).max_evaluations:
+        flags.append(("max-evaluations", count))
     options = {name: value for name, value in settings.options.items() if value not in (None, [])}
     if ordering := options.pop("ordering", None):
         row = StringIO()

@@ -1,10 +1,13 @@
 """Lists of runs, searched and sorted by the names that the pages show."""
 
+import json
 import unicodedata
 from functools import cache
+from typing import Any
 
 from sqlalchemy.orm import Session
 
+from antecede.core.scoring import METRICS
 from antecede.core.search import ALGORITHMS
 from antecede.store.database import fetch_page
 from antecede.store.models import Run
@@ -32,6 +35,18 @@ def page_of_runs(
         found.sort(key=lambda run: run[1][wanted.sort], reverse=wanted.order == "desc")
     page = [run_id for run_id, _ in found[offset : offset + limit]]
     return fetch_runs(session, page), len(found)
+
+
+def scoring_key(settings: dict[str, Any] | str) -> str:
+    """Of stored settings, which may name a metric that is gone. A key stays as it is."""
+    if isinstance(settings, str):
+        return settings
+    metric = METRICS.get(settings["metric"])
+    fields = metric.options.model_fields if metric else {}
+    given = settings | settings.get("metric_options", {})
+    options = [given.get(name, field.default) for name, field in fields.items()]
+    parts = [settings["metric"], *options, settings.get("arc_cost") or 0, settings.get("target")]
+    return json.dumps([float(part) if isinstance(part, int) else part for part in parts])
 
 
 def _fold(text: str) -> str:

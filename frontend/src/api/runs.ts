@@ -73,10 +73,25 @@ export function useAlgorithms(): UseQueryResult<Algorithm[]> {
   });
 }
 
+export const AUTO_METRIC: Metric = {
+  name: "auto",
+  title: "Automatic",
+  summary: "Chooses the metric, the arc cost and the parent limit for this table, and says why.",
+  options: {},
+};
+
 export function useMetrics(): UseQueryResult<Metric[]> {
   return useQuery({
     queryKey: ["metrics"],
     queryFn: async () => (await unwrap(api.GET("/api/metrics"))).items,
+    staleTime: Infinity,
+  });
+}
+
+export function useSearchDescription(): UseQueryResult<Schemas["SearchDescription"]> {
+  return useQuery({
+    queryKey: ["search"],
+    queryFn: () => unwrap(api.GET("/api/search")),
     staleTime: Infinity,
   });
 }

@@ -50,7 +50,7 @@ interface OptionInputProps {
   variables?: readonly string[];
 }
 
-const HELP_BELOW: ("label" | "input" | "error" | "description")[] = [
+export const HELP_BELOW: ("label" | "input" | "error" | "description")[] = [
   "label",
   "input",
   "error",

@@ -19,7 +19,9 @@ test("ids come once each", () => {
 test("scores on other data or under another formula are not comparable", () => {
   const bic = { digest: "x", formula: "bic" };
   expect(wordMismatch([bic, bic])).toBeNull();
-  expect(wordMismatch([bic, { digest: "x", formula: "k2" }])).toContain("differ in metric,");
+  expect(wordMismatch([bic, { digest: "x", formula: "k2" }])).toContain(
+    "differ in metric or arc cost,",
+  );
   expect(wordMismatch([bic, { digest: "y", formula: "k2" }])).toContain("prepared data and metric");
 });
 

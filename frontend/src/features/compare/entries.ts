@@ -73,7 +73,7 @@ export function sameScale(one: Scale | null, other: Scale | null): boolean {
 export function wordMismatch(scales: readonly Scale[]): string | null {
   const causes = [
     new Set(scales.map(({ digest }) => digest)).size > 1 && "prepared data",
-    new Set(scales.map(({ formula }) => formula)).size > 1 && "metric",
+    new Set(scales.map(({ formula }) => formula)).size > 1 && "metric or arc cost",
   ].filter(Boolean);
   if (causes.length === 0) return null;
   return (

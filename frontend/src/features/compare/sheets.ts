@@ -3,6 +3,7 @@ import { wordUncompared } from "../../components/ComparisonFigures";
 import { optionFields, wordValue } from "../../components/options/fields";
 import { STATUSES } from "../../components/StatusBadge";
 import type { Sheet } from "../experiments/sheet";
+import { scoringFacts } from "../new-run/metricOptions";
 import { baseOf, differences, letter, standingOf, type Against, type Entry } from "./entries";
 
 const DIFFERENCES = [
@@ -105,9 +106,7 @@ function settingsOf(run: Run, algorithms?: Algorithm[], metrics?: Metric[]): Map
     ["Data hash", run.digest.slice(0, 8)],
     ["Algorithm", titleOf(algorithms, run.algorithm)],
     ["Metric", titleOf(metrics, run.metric)],
-    ...(run.metric === "bdeu"
-      ? [["Equivalent sample size", settings.ess] as [string, unknown]]
-      : []),
+    ...scoringFacts(settings, metrics),
     ["Parent limit", settings.max_parents],
     ["Seed", settings.seed],
     ["Time limit in seconds", settings.time_limit],

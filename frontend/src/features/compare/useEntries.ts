@@ -35,7 +35,7 @@ function combine(queries: UseQueryResult<Run>[]): Omit<Compared, "entries" | "sn
 }
 
 function ofRun(run: Run): Omit<Entry, "place" | "title"> {
-  const { id, variables, result, reference, digest, metric, settings } = run;
+  const { id, variables, result, reference, digest, scoring } = run;
   const comparison = result?.comparison;
   return {
     id,
@@ -44,7 +44,7 @@ function ofRun(run: Run): Omit<Entry, "place" | "title"> {
     variables,
     arcs: result && toArcs(result.arcs),
     score: result?.score ?? null,
-    scale: { digest, formula: metric === "bdeu" ? `${metric} ${settings.ess}` : metric },
+    scale: { digest, formula: scoring },
     reference:
       reference && comparison
         ? { title: reference.name, network: structureFrom(reference), comparison }

@@ -1,25 +1,23 @@
-import {
-  Accordion,
-  Alert,
-  Button,
-  NativeSelect,
-  Paper,
-  SimpleGrid,
-  Stack,
-  Text,
-  TextInput,
-} from "@mantine/core";
+import { Accordion, Alert, Button, Paper, Stack, Text, TextInput } from "@mantine/core";
 import { IconPlayerPlayFilled } from "@tabler/icons-react";
 import { useState, type ReactElement, type SyntheticEvent } from "react";
 
-import { useStartRun, type Algorithm, type Metric, type RunRequest } from "../../api/runs";
+import {
+  AUTO_METRIC,
+  useStartRun,
+  type Algorithm,
+  type Metric,
+  type RunRequest,
+} from "../../api/runs";
 import { optionFields, optionProblem, type OptionValues } from "../../components/options/fields";
-import { OptionForm, OptionInput } from "../../components/options/OptionForm";
+import { OptionForm } from "../../components/options/OptionForm";
 import { Panel } from "../../components/Panel";
 import { SubmitBar } from "../../components/SubmitBar";
 import { useUrlState } from "../../components/useUrlState";
 import { AlgorithmCards, DEFAULT_ALGORITHM } from "./AlgorithmCards";
-import { BUDGET_FIELDS, FOLDED_FIELDS } from "./settingFields";
+import { metricOptionsOf, metricSettings } from "./metricOptions";
+import { ScoringPanel } from "./ScoringPanel";
+import { useSettingFields } from "./settingFields";
 
 interface RunFormProps {
   /** What the form starts with, and sends where it has no field. */
@@ -46,8 +44,9 @@ export function RunForm({
   const algorithm = [wanted, initial.algorithm, DEFAULT_ALGORITHM, offered[0]?.name]
     .map((choice) => offered.find(({ name }) => name === choice))
     .find(Boolean) as Algorithm;
-  const [metric, setMetric] = useState<string>(initial.metric ?? "bic");
   const [settings, setSettings] = useState<OptionValues>(initial);
+  const metric = metrics.find(({ name }) => name === settings["metric"]) ?? AUTO_METRIC;
+  const [metricOptions, setMetricOptions] = useState(metricOptionsOf(initial));
   const [name, setName] = useState("");
   const [optionSets, setOptionSets] = useState({
     [initial.algorithm ?? ""]: initial.options ?? {},
@@ -58,27 +57,37 @@ export function RunForm({
   const fields = optionFields(algorithm.options).filter(
     (field) => !startFrom || field.name !== "ordering",
   );
-  const folded = FOLDED_FIELDS.filter((field) => field.name !== "ess" || metric === "bdeu");
+  const budget = useSettingFields(["arc_cost", "time_limit", "max_evaluations"], metric.name);
+  const folded = useSettingFields(["max_parents", "seed"], metric.name);
   const problem = [
-    ...[...BUDGET_FIELDS, ...folded].map((field) => optionProblem(field, settings[field.name])),
+    ...[...budget, ...folded].map((field) => optionProblem(field, settings[field.name])),
+    ...optionFields(metric.options).map((field) => optionProblem(field, metricOptions[field.name])),
     ...fields.map((field) => optionProblem(field, options[field.name])),
   ].find(Boolean);
+
+  /** What was chosen to go with one metric does not carry over to another. */
+  function changeMetric(name: string): void {
+    const chosen = ["arc_cost", "max_parents"] as const;
+    const untouched = chosen.filter((key) => initial.choice && settings[key] === initial[key]);
+    const cleared = Object.fromEntries(untouched.map((key) => [key, undefined]));
+    setSettings({ ...settings, ...cleared, metric: name });
+  }
 
   function submit(event: SyntheticEvent): void {
     event.preventDefault();
     if (problem) return setUnfolded("options");
     start.mutate({
       ...(settings as RunRequest),
-      ...(metric !== "bdeu" && { ess: undefined }),
+      ...metricSettings(metric, metricOptions),
+      choice: undefined,
       name: name.trim(),
       algorithm: algorithm.name,
-      metric: metric as Metric["name"],
       options: startFrom ? { ...options, ordering: startFrom } : options,
     });
   }
 
   return (
-    <form onSubmit={submit}>
+    <form onSubmit={submit} noValidate>
       <Stack>
         {startFrom && (
           <Alert>
@@ -89,26 +98,14 @@ export function RunForm({
         <Panel title="Algorithm">
           <AlgorithmCards algorithms={offered} value={algorithm.name} onChange={setAlgorithm} />
         </Panel>
-        <Panel title="Metric and budget">
-          <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }} spacing="lg">
-            <NativeSelect
-              label="Metric"
-              description={metrics.find((each) => each.name === metric)?.summary}
-              inputWrapperOrder={["label", "input", "description"]}
-              data={metrics.map((each) => ({ value: each.name, label: each.title }))}
-              value={metric}
-              onChange={(event) => setMetric(event.currentTarget.value)}
-            />
-            {BUDGET_FIELDS.map((field) => (
-              <OptionInput
-                key={field.name}
-                field={field}
-                value={settings[field.name]}
-                onChange={(value) => setSettings({ ...settings, [field.name]: value })}
-              />
-            ))}
-          </SimpleGrid>
-        </Panel>
+        <ScoringPanel
+          {...{ metric, metricOptions, settings, variables }}
+          metrics={[AUTO_METRIC, ...metrics]}
+          onMetric={changeMetric}
+          onMetricOptions={setMetricOptions}
+          fields={budget}
+          onSettings={setSettings}
+        />
         <Paper withBorder>
           <Accordion variant="filled" order={2} value={unfolded} onChange={setUnfolded}>
             <Accordion.Item value="options" bg="none">

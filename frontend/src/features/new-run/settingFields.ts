@@ -1,4 +1,5 @@
-import type { OptionField } from "../../components/options/fields";
+import { useSearchDescription } from "../../api/runs";
+import { optionFields, type OptionField } from "../../components/options/fields";
 
 const above = (value: number): OptionField["lowest"] => ({ value, open: true });
 const from = (value: number): OptionField["lowest"] => ({ value, open: false });
@@ -53,3 +54,36 @@ export const FOLDED_FIELDS: OptionField[] = [
     lowest: above(0),
   },
 ];
+
+/** The form's words. Kinds, bounds and defaults come from the API. */
+const WORDING = {
+  time_limit: {
+    title: "Time limit in seconds",
+    help: "Without a limit, the search stops by itself.",
+  },
+  max_evaluations: { title: "Evaluation limit", help: "How many orderings or moves it may try." },
+  arc_cost: {
+    title: "Arc cost",
+    help: "Taken from the score for each arc. More gives fewer arcs.",
+  },
+  max_parents: { title: "Parent limit", help: "The most parents that a variable may have." },
+  seed: {
+    title: "Seed",
+    help: "The same data, settings and seed give the same network.",
+    default: "random",
+  },
+};
+
+export type SettingName = keyof typeof WORDING;
+
+const CHOSEN_BY_AUTO: SettingName[] = ["arc_cost", "max_parents"];
+
+/** Fields for these settings under a metric; none until the API has described them. */
+export function useSettingFields(names: readonly SettingName[], metric?: string): OptionField[] {
+  const fields = optionFields(useSearchDescription().data?.settings ?? {});
+  return names.flatMap((name) => {
+    const field = fields.find((each) => each.name === name);
+    const chosen = metric === "auto" && CHOSEN_BY_AUTO.includes(name);
+    return field ? { ...field, ...WORDING[name], ...(chosen && { default: "automatic" }) } : [];
+  });
+}

@@ -30,14 +30,15 @@ export function GraphPanel(props: GraphPanelProps): ReactElement {
   const [overlaid, setOverlaid] = useUrlChoice("overlay", ["on", "off"]);
   const [heads, setHeads] = useUrlChoice("arrows", ["all", "decided"]);
   const [hidden, setHidden] = useState<ArcKind[]>([]);
+  const { knowledge } = run.settings;
   const drawn = useMemo(() => {
     const visible = overlaid === "on" ? withoutKinds(compared, hidden) : arcs;
     if (heads === "all") return visible;
-    const reversible = reversibleArcs(arcs);
+    const reversible = reversibleArcs(arcs, { knowledge });
     return visible.map((arc) =>
       reversible.has(arcKey(arc.from, arc.to)) ? { ...arc, undirected: true } : arc,
     );
-  }, [arcs, compared, overlaid, heads, hidden]);
+  }, [arcs, compared, overlaid, heads, hidden, knowledge]);
   const legend = run.reference && overlaid === "on" && (
     <OverlayLegend
       arcs={compared}

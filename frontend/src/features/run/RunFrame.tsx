@@ -20,9 +20,11 @@ import { formatNumber, formatScore, formatSeconds } from "../../components/forma
 import { StatusBadge } from "../../components/StatusBadge";
 import { ExportMenu } from "../export/ExportMenu";
 import { useDeleteRuns, useRenameRun } from "../runs/changes";
+import { scoresStandIns, usePhases } from "../search/phases";
 import { wordLead, wordOutcome } from "./outcome";
-import { repeatOf, sameSettings } from "./repeat";
+import { repeatOf, sameSettings, wordRepeat } from "./repeat";
 import classes from "./RunFrame.module.css";
+import { wholeReferenceScore } from "./structures";
 
 interface RunFrameProps {
   run: Run;
@@ -85,24 +87,18 @@ function Figures({ run, shown }: Omit<RunFrameProps, "children">): ReactElement 
   const metric = titleOf(useMetrics().data, run.metric);
   const now = shown ?? run.result;
   const fit = shown ? null : run.result?.fit;
-  const referenceScore = run.reference?.score;
+  const phases = usePhases();
+  const chain = shown && scoresStandIns(phases(shown.found_in));
   return (
     <div className={classes.figures}>
       <Figure
-        label={`${shown?.found_in === "chain" ? "Chain score" : "Score"} (${metric})`}
-        help="How well the network explains the data for its size. Higher, so nearer to zero, is better."
+        label={`${chain ? "Chain score" : "Score"} (${metric})`}
+        help="How well the network explains the data for its size. Higher is better."
         large
       >
         {now ? formatScore(now.score) : "–"}
       </Figure>
-      {referenceScore != null && (
-        <Figure
-          label="Vs reference"
-          help={`The reference scores ${formatScore(referenceScore)} on this data.`}
-        >
-          {now ? wordLead(now.score, referenceScore) : "–"}
-        </Figure>
-      )}
+      {run.reference && <Lead run={run} reference={run.reference} shown={shown} />}
       {fit && (
         <Figure
           label="Held-out fit"
@@ -114,6 +110,27 @@ function Figures({ run, shown }: Omit<RunFrameProps, "children">): ReactElement 
       <Figure label="Arcs">{now ? formatNumber(now.arcs.length) : "–"}</Figure>
       <Figure label="Time">{now ? formatSeconds(now.seconds) : "–"}</Figure>
     </div>
+  );
+}
+
+interface LeadProps extends Omit<RunFrameProps, "children"> {
+  reference: NonNullable<Run["reference"]>;
+}
+
+/** Like with like: where the reference lacks variables, only the server can say, for the result. */
+function Lead({ run, reference, shown }: LeadProps): ReactElement {
+  const whole = wholeReferenceScore(run) !== null;
+  const now = shown ?? run.result;
+  const ofSharedArcs = shown ? null : run.result?.comparison?.score_difference;
+  const lead = whole && now ? now.score - reference.score : ofSharedArcs;
+  const only = whole ? "" : " Only arcs between the variables that both have are counted.";
+  return (
+    <Figure
+      label="Vs reference"
+      help={`The reference scores ${formatScore(reference.score)} on this data.${only}`}
+    >
+      {lead == null ? "–" : wordLead(lead)}
+    </Figure>
   );
 }
 
@@ -138,7 +155,7 @@ function Actions({ run, title }: { run: Run; title: string }): ReactElement {
         <Button
           variant="default"
           leftSection={<IconRefresh size={16} />}
-          title="The same data, settings and seed: the same network"
+          title={wordRepeat(run)}
           loading={start.isPending}
           onClick={() => start.mutate(repeatOf(run))}
         >

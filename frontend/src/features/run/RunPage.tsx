@@ -25,7 +25,7 @@ import { ReplayedTab } from "./ReplayedTab";
 import { RunFrame } from "./RunFrame";
 import classes from "./RunPage.module.css";
 import { SettingsTab } from "./SettingsTab";
-import { hasShape, useArcs, useReference } from "./structures";
+import { hasShape, useArcs, useReference, wholeReferenceScore } from "./structures";
 import type { Drawing } from "./tabs";
 import { useStillWhileDragging } from "./useStillWhileDragging";
 
@@ -99,7 +99,7 @@ function RunView({ run }: { run: Run }): ReactElement {
         <Stack gap={12}>
           <ConvergencePlot
             snapshots={snapshots}
-            referenceScore={run.reference?.score ?? null}
+            referenceScore={wholeReferenceScore(run)}
             cursor={replayed ?? null}
             whileEmpty={
               live || run.result ? "Waiting for the first point…" : "The search never started."

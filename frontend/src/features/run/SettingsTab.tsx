@@ -5,6 +5,7 @@ import { Link } from "react-router";
 import { titleOf, useAlgorithms, useMetrics, type Run } from "../../api/runs";
 import { formatNumber, formatSeconds, formatTime } from "../../components/format";
 import { optionFields, wordValue } from "../../components/options/fields";
+import { scoringFacts } from "../new-run/metricOptions";
 
 type Fact = [label: string, value: string | null | undefined | false];
 
@@ -22,7 +23,7 @@ export function SettingsTab({ run }: { run: Run }): ReactElement {
         facts={[
           ["Algorithm", algorithm?.title ?? settings.algorithm],
           ["Metric", titleOf(metrics, run.metric)],
-          ["Equivalent sample size", settings.metric === "bdeu" && String(settings.ess)],
+          ...scoringFacts(settings, metrics),
           ["Parent limit", String(settings.max_parents)],
           ["Seed", String(settings.seed)],
           ["Time limit", settings.time_limit ? formatSeconds(settings.time_limit) : "none"],
@@ -63,8 +64,13 @@ export function SettingsTab({ run }: { run: Run }): ReactElement {
         facts={[
           ["Dataset", `${run.dataset_name}, version ${run.preparation_version}`],
           ["Rows", result && formatNumber(result.rows)],
+          [
+            "Cases",
+            result?.cases != null && result.cases !== result.rows && formatNumber(result.cases),
+          ],
           ["Variables", formatNumber(run.variables.length)],
           ["Data hash", run.digest.slice(0, 16)],
+          ["Antecede version", run.version],
           ["Created", formatTime(run.created_at)],
           ["Evaluations", result && formatNumber(result.evaluations)],
           ["Factor evaluations", result && formatNumber(result.factor_evaluations)],

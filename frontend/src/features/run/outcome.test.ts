@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 
 import type { Run } from "../../api/runs";
 import { wordEmptiness, wordOutcome } from "./outcome";
-import { repeatOf } from "./repeat";
 
 function ended(result: object, settings: object = {}): Run {
   return {
@@ -32,14 +31,4 @@ test("an empty graph says why it is empty", () => {
   expect(wordEmptiness(ended({}, { max_parents: 0 }))).toContain("parent limit is 0");
   expect(wordEmptiness(ended({}, { knowledge: { roots: ["a"] } }))).toContain("your knowledge");
   expect(wordEmptiness(ended({ stop_reason: "requested" }))).toContain("Run it for longer");
-});
-
-test("a run that the clock cut is repeated by its count of evaluations", () => {
-  const same = { dataset_id: "d", preparation_id: "p", seed: 7, max_parents: 4 };
-  expect(repeatOf(ended({}))).toEqual({ ...same, time_limit: 5 });
-  expect(repeatOf(ended({ stop_reason: "time" }))).toEqual({
-    ...same,
-    time_limit: null,
-    max_evaluations: 1234,
-  });
 });

@@ -19,9 +19,14 @@ function hasKnowledge({ knowledge }: Run["settings"]): boolean {
 }
 
 /** What the run is doing, or why it ended. */
-export function wordOutcome(run: Pick<Run, "status" | "result" | "settings">): string {
+export function wordOutcome(
+  run: Pick<Run, "status" | "result" | "settings" | "catching_up">,
+): string {
   const { status, result, settings } = run;
   if (status === "queued") return "Waiting for a free worker.";
+  if (run.catching_up) {
+    return "Catching up after an interruption: it repeats the search to where it was, then goes on.";
+  }
   if (status === "running") return "Searching. Stop at any time to keep the best network so far.";
   if (!result) return "The run ended before it had found a network.";
   if (status === "failed") return "The run failed. The best network so far is kept.";
@@ -53,7 +58,6 @@ export function wordEmptiness({
   );
 }
 
-export function wordLead(score: number, referenceScore: number): string {
-  const lead = score - referenceScore;
+export function wordLead(lead: number): string {
   return Math.abs(lead) < 1000 ? formatGain(lead) : (lead > 0 ? "+" : "") + formatNumber(lead);
 }

@@ -12,6 +12,11 @@ export function useReference({ reference }: Pick<Run, "reference">): Structure |
   return useMemo(() => reference && structureFrom(reference), [reference]);
 }
 
+/** Null where the reference lacks variables: its score is then no yardstick for the run's. */
+export function wholeReferenceScore({ reference, variables }: Run): number | null {
+  return reference?.variables.length === variables.length ? reference.score : null;
+}
+
 /** A snapshot's arcs by name, or without one the result's. Equal arcs keep their identity. */
 export function useArcs({ variables, result }: Run, snapshot: Snapshot | undefined): GraphArc[] {
   const pairs = snapshot?.arcs.map((arc) => arc.map((column) => variables[column])) ?? result?.arcs;

@@ -153,7 +153,7 @@ export function RunsTable({ datasetId }: { datasetId?: string }): ReactElement {
               <Text size="xs" c="dimmed">
                 {plural(total, "run")}.{" "}
                 {!comparable(items) &&
-                  "They differ in prepared data or metric, so their scores cannot all be compared."}
+                  "They differ in prepared data, metric or arc cost, so their scores cannot all be compared."}
               </Text>
               {(total > PAGE_SIZE || page > 1) && (
                 <Pagination

@@ -18,6 +18,6 @@ export function useRunList(
   });
 }
 
-export function comparable(runs: readonly Pick<RunSummary, "digest" | "metric">[]): boolean {
-  return new Set(runs.map(({ digest, metric }) => `${digest} ${metric}`)).size <= 1;
+export function comparable(runs: readonly Pick<RunSummary, "digest" | "scoring">[]): boolean {
+  return new Set(runs.map(({ digest, scoring }) => `${digest} ${scoring}`)).size <= 1;
 }

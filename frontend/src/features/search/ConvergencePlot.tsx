@@ -8,6 +8,7 @@ import { usePalette } from "../../components/palette";
 import { HorizontalAxisControl, useAxes, VerticalAxisControl } from "./AxisControls";
 import { convergenceOption } from "./convergence";
 import { plotted } from "./curves";
+import { usePhases } from "./phases";
 
 const HEIGHT = 210;
 
@@ -23,9 +24,14 @@ export function ConvergencePlot(props: ConvergencePlotProps): ReactElement {
   const { snapshots, referenceScore, cursor, whileEmpty } = props;
   const palette = usePalette();
   const { axis, gap, stretched } = useAxes();
+  const phases = usePhases();
   const option = useMemo(
-    () => convergenceOption({ snapshots, axis, stretched, gap, referenceScore, cursor }, palette),
-    [snapshots, axis, stretched, gap, referenceScore, cursor, palette],
+    () =>
+      convergenceOption(
+        { snapshots, phases, axis, stretched, gap, referenceScore, cursor },
+        palette,
+      ),
+    [snapshots, phases, axis, stretched, gap, referenceScore, cursor, palette],
   );
   const points = plotted(snapshots);
   const [first, last] = [points[0], points.at(-1)];

@@ -4,7 +4,7 @@ import type { ReactElement } from "react";
 
 import type { Snapshot } from "../../api/runs";
 import { plural } from "../../components/format";
-import { PHASES } from "./phases";
+import { usePhases } from "./phases";
 import type { Replay } from "./useReplay";
 
 interface ReplayBarProps {
@@ -15,7 +15,10 @@ interface ReplayBarProps {
 
 export function ReplayBar({ replay, shown, live }: ReplayBarProps): ReactElement {
   const { step, last, playing, seek, toggle } = replay;
-  const where = shown ? `${PHASES[shown.phase]} · ${plural(shown.evaluations, "evaluation")}` : "";
+  const phases = usePhases();
+  const where = shown
+    ? `${phases(shown.phase).title} · ${plural(shown.evaluations, "evaluation")}`
+    : "";
   return (
     <Group gap="sm" wrap="nowrap">
       <ActionIcon

@@ -6,7 +6,7 @@ import { formatCompact, formatNumber, formatScore, formatSeconds } from "../../c
 import type { Palette } from "../../components/palette";
 import { xAxisOption, type XAxis } from "./axes";
 import { curves, gapTo, plotted, SMALLEST_GAP, type Curve, type CurveName } from "./curves";
-import { PHASES, turns } from "./phases";
+import { turns, type Phases } from "./phases";
 
 const MOST_TURNS = 24;
 const MOST_LABELLED_TURNS = 3;
@@ -20,6 +20,7 @@ const COLOURS: Record<CurveName, number> = {
 
 export interface Convergence {
   snapshots: readonly Snapshot[];
+  phases: Phases;
   axis: XAxis;
   /** A logarithmic x axis: most of a search's gains come in its first few per cent. */
   stretched: boolean;
@@ -31,12 +32,12 @@ export interface Convergence {
 }
 
 export function convergenceOption(convergence: Convergence, palette: Palette): ChartOption {
-  const { axis, gap, referenceScore } = convergence;
+  const { phases, axis, gap, referenceScore } = convergence;
   const all = plotted(convergence.snapshots);
   const positive = all.filter((each) => each[axis] > 0);
   const stretched = convergence.stretched && positive[0]?.[axis] !== positive.at(-1)?.[axis];
   const snapshots = stretched ? positive : all;
-  const lines = curves(snapshots);
+  const lines = curves(snapshots, phases);
   const best = Math.max(snapshots.at(-1)?.score ?? -Infinity, referenceScore ?? -Infinity);
   const height = (score: number): number => (gap ? gapTo(best, score) : score);
   const points = (values: (number | null)[]): (number | null)[][] =>
@@ -116,6 +117,7 @@ export function convergenceOption(convergence: Convergence, palette: Palette): C
           snapshots,
           snapshots.findLastIndex((each) => each[axis] === x),
           lines,
+          phases,
         );
       },
     },
@@ -156,10 +158,10 @@ function band(
 }
 
 function marks(
-  { snapshots, axis, cursor }: Convergence,
+  { snapshots, phases, axis, cursor }: Convergence,
   palette: Palette,
 ): LineSeriesOption["markLine"] {
-  const all = turns(snapshots);
+  const all = turns(snapshots, phases);
   const lines = (all.length <= MOST_TURNS ? all : []).map(({ snapshot, label }) => ({
     xAxis: snapshot[axis],
     lineStyle: { color: palette.muted, type: "dotted" as const },
@@ -180,7 +182,12 @@ function marks(
   };
 }
 
-function describe(snapshots: readonly Snapshot[], place: number, lines: Curve[]): string {
+function describe(
+  snapshots: readonly Snapshot[],
+  place: number,
+  lines: Curve[],
+  phases: Phases,
+): string {
   const snapshot = snapshots[place];
   if (!snapshot) return "";
   const values = lines.flatMap(({ name, values, spreads }) => {
@@ -189,5 +196,5 @@ function describe(snapshots: readonly Snapshot[], place: number, lines: Curve[])
     return `${name}: ${formatScore(value)}${spread == null ? "" : ` ± ${formatScore(spread)}`}`;
   });
   const when = `${formatNumber(snapshot.evaluations)} evaluations, ${formatSeconds(snapshot.seconds)}`;
-  return [`${PHASES[snapshot.phase]}: ${when}`, ...values].join("\n");
+  return [`${phases(snapshot.phase).title}: ${when}`, ...values].join("\n");
 }

@@ -3,7 +3,13 @@ import { expect, test } from "vitest";
 import type { Snapshot } from "../../api/runs";
 import { curves, gapTo, plotted } from "./curves";
 import { heatCells } from "./insides";
-import { turns } from "./phases";
+import { phasesOf, turns } from "./phases";
+
+const phases = phasesOf([
+  { name: "start", title: "Start", provisional: true },
+  { name: "chain", title: "Chains", provisional: true },
+  { name: "k2", title: "K2" },
+]);
 
 function snapshot(phase: Snapshot["phase"], score: number, more: Partial<Snapshot> = {}): Snapshot {
   const counts = { evaluations: 0, factor_evaluations: 0, seconds: 0, restart: 0 };
@@ -19,7 +25,7 @@ const chainSearch = [
 ];
 
 test("chain scores and network scores never share a line", () => {
-  expect(curves(plotted(chainSearch))).toEqual([
+  expect(curves(plotted(chainSearch), phases)).toEqual([
     { name: "Best network", values: [null, null, -500, -500] },
     { name: "Best chain", values: [-700, -650, null, -720] },
     { name: "Mean chain", values: [-750, -700, null, -760], spreads: [20, 10, null, 9] },
@@ -27,13 +33,13 @@ test("chain scores and network scores never share a line", () => {
 });
 
 test("the empty network is plotted only while there is nothing else", () => {
-  expect(curves(plotted(chainSearch.slice(0, 1)))).toEqual([
+  expect(curves(plotted(chainSearch.slice(0, 1)), phases)).toEqual([
     { name: "Best network", values: [-900] },
   ]);
 });
 
 test("changes of phase and restarts are marked, but not the start", () => {
-  expect(turns(chainSearch).map(({ label }) => label)).toEqual(["K2", "Restart"]);
+  expect(turns(chainSearch, phases).map(({ label }) => label)).toEqual(["K2", "Restart"]);
 });
 
 test("gaps stay above zero", () => {

@@ -1,4 +1,5 @@
 import type { Snapshot } from "../../api/runs";
+import { scoresStandIns, type Phases } from "./phases";
 
 export type CurveName = "Best network" | "Best chain" | "Current" | "Mean" | "Mean chain";
 
@@ -16,12 +17,13 @@ export function plotted(snapshots: readonly Snapshot[]): readonly Snapshot[] {
 }
 
 /** A chain's score and a network's are different things, so each has lines of its own. */
-export function curves(snapshots: readonly Snapshot[]): Curve[] {
+export function curves(snapshots: readonly Snapshot[], phases: Phases): Curve[] {
+  const ofChains = ({ phase }: Snapshot): boolean => scoresStandIns(phases(phase));
   const chains = (field: "fitness" | "mean" | "spread", wanted: boolean): (number | null)[] =>
-    snapshots.map((each) => ((each.phase === "chain") === wanted ? (each[field] ?? null) : null));
-  const fromChains = ({ phase, found_in }: Snapshot): boolean =>
-    phase === "chain" && (found_in === "chain" || found_in === "start");
-  const wandering = ({ phase }: Snapshot): boolean => phase === "anneal" || phase === "tabu";
+    snapshots.map((each) => (ofChains(each) === wanted ? (each[field] ?? null) : null));
+  const fromChains = (each: Snapshot): boolean =>
+    ofChains(each) && Boolean(phases(each.found_in).provisional);
+  const wandering = ({ phase }: Snapshot): boolean => Boolean(phases(phase).wanders);
   const all: Curve[] = [
     {
       name: "Best network",
