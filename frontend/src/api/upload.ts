@@ -5,6 +5,7 @@ export function upload<Answer>(
   path: string,
   fields: Record<string, string | Blob>,
   onProgress?: (share: number) => void,
+  signal?: AbortSignal,
 ): Promise<Answer> {
   const form = new FormData();
   for (const [name, value] of Object.entries(fields)) form.set(name, value);
@@ -14,6 +15,8 @@ export function upload<Answer>(
     request.responseType = "json";
     request.upload.onprogress = ({ loaded, total }) => onProgress?.(loaded / total);
     request.onerror = () => reject(new ApiError(0));
+    request.onabort = () => reject(new DOMException("Cancelled.", "AbortError"));
+    signal?.addEventListener("abort", () => request.abort());
     request.onload = () =>
       request.status < 400
         ? resolve(request.response as Answer)

@@ -3,7 +3,6 @@ import {
   Group,
   Input,
   NativeSelect,
-  NumberInput,
   SegmentedControl,
   SimpleGrid,
   Stack,
@@ -14,15 +13,26 @@ import {
 import { useState, type ReactElement } from "react";
 
 import type { Column } from "../../api/datasets";
-import { GAP_POLICIES, parseCuts, type ColumnChoices, type GapPolicy } from "./choices";
-import { States } from "./ColumnRow";
+import { NumberField } from "../../components/NumberField";
+import {
+  choicesOf,
+  CUT_SIDES,
+  GAP_POLICIES,
+  type ColumnChoices,
+  type GapPolicy,
+  type Preparation,
+} from "./choices";
+import { Values } from "./ColumnRow";
 import { Distribution } from "./Distribution";
-import { changeOf, draftOf, type Draft } from "./draft";
+import { changeOf, draftOf, readCuts, type Draft } from "./draft";
+import { listed } from "./Notes";
+import { StateNames } from "./StateNames";
 
 const MOST_STATES = 254;
 const KINDS = [
   { value: "category", label: "Categories" },
-  { value: "number", label: "Numbers in bins" },
+  { value: "number", label: "Bins" },
+  { value: "measurement", label: "Numbers" },
 ];
 const BINNINGS = [
   { value: "frequency", label: "Equal frequency" },
@@ -36,32 +46,37 @@ const DECIMAL_MARKS = [
 
 interface ColumnEditorProps {
   column: Column;
-  choices: ColumnChoices;
-  verbatim: boolean;
+  preparation: Preparation;
   busy: boolean;
   /** Null hands the column back to the import's own decisions. */
   onApply: (change: ColumnChoices | null) => void;
 }
 
 export function ColumnEditor(props: ColumnEditorProps): ReactElement {
-  const { column, choices, verbatim, busy, onApply } = props;
-  const [start] = useState(() => draftOf(column, choices, verbatim));
+  const { column, preparation, busy, onApply } = props;
+  const [start] = useState(() => draftOf(column, preparation));
   const [draft, setDraft] = useState(start);
   const edit = (change: Partial<Draft>): void => setDraft((old) => ({ ...old, ...change }));
-  const cuts =
-    draft.kind === "number" && draft.binning === "own" ? parseCuts(draft.cuts) : undefined;
-  const leftOut = column.role === "left_out";
+  const cuts = draft.kind === "number" && draft.binning === "own" ? readCuts(draft) : undefined;
+  const leftOut = column.role === "left_out" && !column.use;
 
   return (
     <Stack
       component="form"
       onSubmit={(event) => {
         event.preventDefault();
-        onApply({ ...changeOf(start, draft), ...(leftOut && { include: true }) });
+        onApply({ ...changeOf(column, start, draft), ...(leftOut && { include: true }) });
       }}
     >
-      <Distribution column={column} height={90} cuts={cuts ?? undefined} />
-      <States column={column} most={MOST_STATES + 1} />
+      <Distribution
+        column={column}
+        height={90}
+        cuts={draft.kind === "number" ? (cuts?.numbers ?? column.cuts) : []}
+      />
+      <Values column={column} most={MOST_STATES + 1} />
+      {draft.kind === "category" && (
+        <StateNames states={draft.states} onChange={(states) => edit({ states })} />
+      )}
       <Input.Wrapper label="Read as" labelElement="div">
         <SegmentedControl
           fullWidth
@@ -73,11 +88,8 @@ export function ColumnEditor(props: ColumnEditorProps): ReactElement {
         />
       </Input.Wrapper>
       <SimpleGrid cols={{ base: 1, xs: 2 }} style={{ alignItems: "end" }}>
-        {draft.kind === "number" ? (
-          <BinFields draft={draft} edit={edit} />
-        ) : (
-          <CategoryFields draft={draft} edit={edit} />
-        )}
+        {draft.kind === "number" && <BinFields draft={draft} edit={edit} />}
+        {draft.kind === "category" && <CategoryFields draft={draft} edit={edit} />}
         <TagsInput
           label="Texts that mean a gap"
           description="Besides an empty cell. Press Enter to add one."
@@ -104,12 +116,12 @@ export function ColumnEditor(props: ColumnEditorProps): ReactElement {
       <Group justify="space-between">
         <Button
           variant="default"
-          disabled={busy || Object.keys(choices).length === 0}
+          disabled={busy || Object.keys(choicesOf(preparation, column.name)).length === 0}
           onClick={() => onApply(null)}
         >
           Reset to automatic
         </Button>
-        <Button type="submit" loading={busy} disabled={cuts === null}>
+        <Button type="submit" loading={busy} disabled={Boolean(cuts?.problem)}>
           {leftOut ? "Apply and bring back" : "Apply"}
         </Button>
       </Group>
@@ -123,6 +135,7 @@ interface FieldsProps {
 }
 
 function BinFields({ draft, edit }: FieldsProps): ReactElement {
+  const { numbers, problem } = readCuts(draft);
   return (
     <>
       <NativeSelect
@@ -134,21 +147,28 @@ function BinFields({ draft, edit }: FieldsProps): ReactElement {
       {draft.binning === "own" ? (
         <TextInput
           label="Cut points"
-          description="A bin includes its upper cut point."
+          description={problem ? "Such as 12; 18.5; 60." : `At ${listed(numbers.map(String), 4)}.`}
           value={draft.cuts}
-          error={parseCuts(draft.cuts) === null && "Give numbers, such as 12, 18.5, 60."}
+          error={problem}
           onChange={({ target }) => edit({ cuts: target.value })}
         />
       ) : (
-        <NumberInput
+        <NumberField
           label="Number of bins"
+          required
           min={2}
           max={MOST_STATES}
-          allowDecimal={false}
+          integer
           value={draft.bins}
           onChange={(bins) => edit({ bins })}
         />
       )}
+      <NativeSelect
+        label="A value at a cut point belongs to"
+        data={CUT_SIDES}
+        value={draft.cutSide}
+        onChange={({ target }) => edit({ cutSide: target.value as Draft["cutSide"] })}
+      />
     </>
   );
 }
@@ -156,13 +176,13 @@ function BinFields({ draft, edit }: FieldsProps): ReactElement {
 function CategoryFields({ draft, edit }: FieldsProps): ReactElement {
   return (
     <>
-      <NumberInput
+      <NumberField
         label="Most states"
         description="The rarest values become (other)."
         placeholder="No grouping"
         min={2}
         max={MOST_STATES}
-        allowDecimal={false}
+        integer
         value={draft.maxStates}
         onChange={(maxStates) => edit({ maxStates })}
       />

@@ -1,24 +1,51 @@
-import { Button, Checkbox, Group, Text } from "@mantine/core";
+import { Anchor, Button, Checkbox, Group, Text } from "@mantine/core";
 import type { ReactElement, ReactNode } from "react";
 
 import type { Column } from "../../api/datasets";
 import { formatNumber, plural } from "../../components/format";
-import { commonest } from "./bars";
+import { commonest, GAP_STATE, short } from "./bars";
+import type { ColumnChoices } from "./choices";
 import classes from "./Columns.module.css";
 import { Distribution } from "./Distribution";
 
 const STATES_SHOWN = 7;
-const ROLES: Record<Column["role"], string> = {
-  variable: "Variable",
-  constant: "Constant",
-  left_out: "Left out",
+const USES = {
+  weight: "Weights of the rows",
+  interventions: "Tells what was set",
+  split: "Split into its answers",
 };
+const TO_BINS = { label: "Cut into bins", choices: { kind: "number" } } as const;
+const TO_NUMBERS = {
+  label: "Keep as numbers",
+  choices: { kind: "measurement", cuts: [] } satisfies ColumnChoices,
+} as const;
 
 function percentOf(part: number, whole: number): string {
   return part > 0 && part < whole / 200 ? "<1%" : `${formatNumber((100 * part) / whole)}%`;
 }
 
-export function States({ column, most }: { column: Column; most: number }): ReactElement {
+function describe({ role, use, kind, distinct, states, unit }: Column): string {
+  if (use) return USES[use];
+  if (role === "left_out") return `Left out · ${plural(distinct, "value")}`;
+  if (role === "constant") return "Constant";
+  if (kind === "category") return plural(states.length, "state");
+  const what =
+    kind === "number"
+      ? `Measurement in ${plural(states.filter(({ name }) => name !== GAP_STATE).length, "bin")}`
+      : "Measurement";
+  return unit ? `${what} · ${unit}` : what;
+}
+
+/** A measurement's mean and spread, or the `most` commonest states. */
+export function Values({ column, most }: { column: Column; most: number }): ReactElement {
+  const { mean, sd } = column.histogram ?? {};
+  if (column.kind === "measurement" && mean != null && sd != null) {
+    return (
+      <Text size="xs">
+        Mean {short(mean)}, SD {short(sd)}
+      </Text>
+    );
+  }
   const leftOut = column.role === "left_out";
   const total = column.states.reduce((sum, { rows }) => sum + rows, 0);
   const shown = commonest(column, most);
@@ -47,15 +74,16 @@ export function States({ column, most }: { column: Column; most: number }): Reac
 interface ColumnRowProps {
   column: Column;
   fileRows: number;
-  onInclude: (include: boolean) => void;
+  onChoose: (choices: ColumnChoices) => void;
   onEdit: () => void;
   /** The column's notes. */
   children: ReactNode;
 }
 
 export function ColumnRow(props: ColumnRowProps): ReactElement {
-  const { column, fileRows, onInclude, onEdit, children } = props;
+  const { column, fileRows, onChoose, onEdit, children } = props;
   const leftOut = column.role === "left_out";
+  const other = column.kind === "measurement" ? TO_BINS : TO_NUMBERS;
   return (
     <li className={classes.row} aria-label={column.name}>
       <Checkbox
@@ -63,19 +91,26 @@ export function ColumnRow(props: ColumnRowProps): ReactElement {
         radius="sm"
         aria-label={`Use ${column.name}`}
         checked={!leftOut}
-        onChange={() => onInclude(leftOut)}
+        disabled={Boolean(column.use)}
+        onChange={() => onChoose({ include: leftOut })}
       />
       <div>
         <Text size="sm" fw={600} c={leftOut ? "dimmed" : undefined}>
           {column.name}
         </Text>
         <Text size="xs" c="dimmed">
-          {ROLES[column.role]} · {column.kind} ·{" "}
-          {leftOut ? plural(column.distinct, "value") : plural(column.states.length, "state")}
+          {describe(column)}
         </Text>
       </div>
       <Distribution column={column} height={column.histogram ? 30 : 34} />
-      <States column={column} most={leftOut ? 2 : STATES_SHOWN} />
+      <Group gap="4px 10px">
+        <Values column={column} most={leftOut ? 2 : STATES_SHOWN} />
+        {!leftOut && column.kind !== "category" && (
+          <Anchor component="button" size="xs" onClick={() => onChoose(other.choices)}>
+            {other.label}
+          </Anchor>
+        )}
+      </Group>
       <Text size="xs" c={column.gaps ? undefined : "dimmed"} data-empty={!column.gaps || undefined}>
         {column.gaps
           ? `${plural(column.gaps, "gap")} (${percentOf(column.gaps, fileRows)})`

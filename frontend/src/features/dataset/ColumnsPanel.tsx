@@ -6,7 +6,7 @@ import type { Column, Dataset, Note } from "../../api/datasets";
 import { EmptyState } from "../../components/EmptyState";
 import { Panel } from "../../components/Panel";
 import { useUrlState } from "../../components/useUrlState";
-import { choicesOf, withColumn, withRemedy } from "./choices";
+import { withColumn, withRemedy } from "./choices";
 import { ColumnEditor } from "./ColumnEditor";
 import { ColumnRow } from "./ColumnRow";
 import classes from "./Columns.module.css";
@@ -73,7 +73,7 @@ export function ColumnsPanel({ dataset, change }: PreparingProps): ReactElement 
       actions={filters}
     >
       <div className={classes.heads} aria-hidden>
-        {["", "Column", "Distribution", "States", "Gaps"].map((head) => (
+        {["", "Column", "Distribution", "Values", "Gaps"].map((head) => (
           <span key={head}>{head}</span>
         ))}
       </div>
@@ -83,15 +83,13 @@ export function ColumnsPanel({ dataset, change }: PreparingProps): ReactElement 
             key={column.name}
             column={column}
             fileRows={profile.file_rows}
-            onInclude={(include) =>
-              change.mutate(withColumn(preparation, column.name, { include }))
-            }
+            onChoose={(choices) => change.apply(withColumn(preparation, column.name, choices))}
             onEdit={() => setEditedName(column.name)}
           >
             {notes.has(column.name) && (
               <Notes
                 notes={notes.get(column.name) ?? []}
-                onRemedy={(note, label) => change.mutate(withRemedy(preparation, note, label))}
+                onRemedy={(note, label) => change.apply(withRemedy(preparation, note, label))}
               />
             )}
           </ColumnRow>
@@ -114,15 +112,14 @@ export function ColumnsPanel({ dataset, change }: PreparingProps): ReactElement 
         <Modal opened size="lg" title={edited.name} onClose={() => setEditedName(null)}>
           <ColumnEditor
             column={edited}
-            choices={choicesOf(preparation, edited.name)}
-            verbatim={preparation.verbatim ?? false}
+            preparation={preparation}
             busy={change.isPending}
             onApply={(choices) => {
               const untouched = choices !== null && Object.keys(choices).length === 0;
               if (untouched) return setEditedName(null);
-              change.mutate(withColumn(preparation, edited.name, choices), {
-                onSuccess: () => setEditedName(null),
-              });
+              change.apply(withColumn(preparation, edited.name, choices), () =>
+                setEditedName(null),
+              );
             }}
           />
         </Modal>

@@ -29,7 +29,14 @@ export function DatasetMenu({ dataset }: { dataset: Dataset }): ReactElement {
           <Menu.Item component={Link} to={`/experiments/new?dataset=${dataset.id}`}>
             New experiment
           </Menu.Item>
-          <Menu.Item onClick={() => setName(dataset.name)}>Rename</Menu.Item>
+          <Menu.Item
+            onClick={() => {
+              rename.reset();
+              setName(dataset.name);
+            }}
+          >
+            Rename
+          </Menu.Item>
           <Menu.Item component="a" href={`/api/datasets/${dataset.id}/file`} download>
             Download the file
           </Menu.Item>
@@ -59,6 +66,7 @@ export function DatasetMenu({ dataset }: { dataset: Dataset }): ReactElement {
             label="Name"
             data-autofocus
             maxLength={200}
+            error={rename.error?.message}
             value={name ?? ""}
             onChange={({ target }) => setName(target.value)}
           />

@@ -34,9 +34,10 @@ export function DatasetPage(): ReactElement {
 }
 
 function summary({ rows, variables, profile, source, reference }: Dataset): string {
-  const leftOut = profile.columns.length - variables.length;
+  const leftOut = profile.columns.filter(({ role, use }) => role === "left_out" && !use).length;
   return [
     plural(rows, "row"),
+    profile.weights?.kind === "counts" && plural(profile.weights.cases, "case"),
     plural(variables.length, "variable"),
     leftOut > 0 && `${plural(leftOut, "column")} left out`,
     source && `sampled with seed ${source.seed}`,
@@ -56,7 +57,7 @@ function count(number: number | undefined, color = "gray"): ReactNode {
 
 function DatasetView({ dataset }: { dataset: Dataset }): ReactElement {
   const [tab, setTab] = useUrlChoice("tab", ["columns", "file", "reference", "knowledge", "runs"]);
-  const { change, share } = usePreparing(dataset);
+  const change = usePreparing(dataset);
   const start = useStartRun();
   const saving = useIsMutating() > 0;
   const runs = useRunList({ dataset_id: dataset.id, limit: 1 }).data?.total;
@@ -130,7 +131,7 @@ function DatasetView({ dataset }: { dataset: Dataset }): ReactElement {
             <Text size="sm" mb={6}>
               Preparing the table…
             </Text>
-            <Progress aria-label="Share read" value={100 * (share ?? 0)} />
+            <Progress aria-label="Share read" value={100 * (change.share ?? 0)} />
           </Paper>
         </Affix>
       )}

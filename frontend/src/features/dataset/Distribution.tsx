@@ -15,7 +15,7 @@ interface DistributionProps {
 const percent = (share: number): string => `${share * 100}%`;
 
 export function Distribution({ column, height, cuts }: DistributionProps): ReactElement {
-  const shown = cuts ?? column.cuts;
+  const shown = cuts ?? (column.kind === "number" ? column.cuts : []);
   return (
     <div className={classes.distribution}>
       <svg width="100%" height={height} role="img" aria-label={`Histogram of ${column.name}`}>

@@ -16,7 +16,11 @@ import { useReferenceEdit } from "./useReference";
 
 const MOST_UNMATCHED = 50;
 
-export function ReferenceTab({ dataset: { id, reference } }: { dataset: Dataset }): ReactElement {
+export function ReferenceTab({
+  dataset: { id, reference, stamps },
+}: {
+  dataset: Dataset;
+}): ReactElement {
   const edit = useReferenceEdit(id);
   const examples = useExamples().data ?? [];
   const algorithms = useAlgorithms().data;
@@ -38,7 +42,11 @@ export function ReferenceTab({ dataset: { id, reference } }: { dataset: Dataset 
             </Button>
           }
         >
-          <Pairing reference={reference} onChange={(pairing) => edit.mutate({ pairing })} />
+          <Pairing
+            reference={reference}
+            busy={edit.isPending}
+            onChange={(pairing) => edit.mutate({ pairing, based_on: stamps.pairing })}
+          />
         </Panel>
       )}
       <Panel
@@ -55,8 +63,8 @@ export function ReferenceTab({ dataset: { id, reference } }: { dataset: Dataset 
             <IconUpload size={24} />
             <Text fw={600}>Drop a network file here, or click to choose one</Text>
             <Text size="sm" c="dimmed">
-              BIF, XMLBIF, Hugin NET, GeNIe XDSL, Netica DNE, a CSV of arcs, an adjacency matrix, a
-              bnlearn model string or a Tetrad graph
+              BIF, Hugin, GeNIe, Netica, Tetrad, DOT, GraphML, dagitty, a list of arcs, an adjacency
+              matrix or a bnlearn model string
             </Text>
           </Stack>
         </Dropzone>
@@ -88,10 +96,11 @@ export function ReferenceTab({ dataset: { id, reference } }: { dataset: Dataset 
 
 interface PairingProps {
   reference: Schemas["DatasetReference"];
+  busy: boolean;
   onChange: (pairing: Record<string, string>) => void;
 }
 
-function Pairing({ reference, onChange }: PairingProps): ReactElement {
+function Pairing({ reference, busy, onChange }: PairingProps): ReactElement {
   const { matched, variable_count, unmatched, absent } = reference;
   const pairs = new Map(Object.entries(reference.pairing));
   const names = [...pairs.keys(), ...unmatched.slice(0, MOST_UNMATCHED)].sort();
@@ -125,6 +134,7 @@ function Pairing({ reference, onChange }: PairingProps): ReactElement {
                     size="xs"
                     aria-label={`Variable for ${name}`}
                     placeholder="Not paired"
+                    readOnly={busy}
                     searchable
                     limit={100}
                     data={[pairs.get(name) ?? [], absent].flat()}

@@ -1,90 +1,146 @@
-import { Anchor, NativeSelect, SimpleGrid, Stack, Text } from "@mantine/core";
-import type { ReactElement } from "react";
+import { NativeSelect, SimpleGrid, Stack } from "@mantine/core";
+import type { ReactElement, ReactNode } from "react";
 
 import { formatNumber, plural } from "../../components/format";
 import { Panel } from "../../components/Panel";
 import {
+  choicesOf,
+  CUT_SIDES,
   GAP_POLICIES,
-  markerRemedy,
+  gapOffers,
+  withGapOffers,
   withGapPolicy,
   withRemedy,
   withTable,
   type GapPolicy,
+  type Preparation,
 } from "./choices";
-import { Notes } from "./Notes";
+import { MoreChoices, RolesInForce } from "./more/MoreChoices";
+import { listed, NoteLine, Notes } from "./Notes";
 import type { PreparingProps } from "./usePreparing";
 
 const SHARES = [0, 0.1, 0.2, 0.3, 0.5];
+const BIN_COUNTS = [2, 3, 4, 5, 6, 8, 10];
+const KEEP = "keep";
 
 /** The decisions that concern the whole table. */
-export function RowsPanel({ dataset, change }: PreparingProps): ReactElement {
+export function RowsPanel(props: PreparingProps): ReactElement {
+  const { dataset, change } = props;
   const { preparation, profile } = dataset;
-  const withGaps = profile.file_rows - profile.complete_rows;
   const seen = profile.rows < profile.file_rows ? `${formatNumber(profile.rows)} of` : "all";
   const heldOut = preparation.held_out ?? 0;
-  const notes = profile.notes.filter(({ column }) => column === null);
-  const markers = markerRemedy(profile.notes);
-  const policies = Object.entries(GAP_POLICIES).map(([value, label]) => ({
-    value,
-    label: value === "drop" ? `${label} (${formatNumber(profile.complete_rows)} remain)` : label,
-  }));
   const shares = [...new Set([...SHARES, heldOut])].sort().map((share) => ({
     value: String(share),
     label: share ? `${formatNumber(share * 100)}% of the rows` : "None",
   }));
   return (
     <Panel
-      title="Rows"
+      title="Table"
       description={`The search sees ${seen} ${plural(profile.file_rows, "row")}.`}
+      actions={<MoreChoices {...props} />}
     >
       <Stack gap="sm">
-        <SimpleGrid cols={{ base: 1, sm: 2 }} style={{ alignItems: "end" }}>
-          <NativeSelect
-            label="Rows with gaps"
-            description={withGaps ? `${plural(withGaps, "row")} with a gap.` : "No row has a gap."}
-            data={policies}
-            value={preparation.gaps}
-            onChange={({ target }) =>
-              change.mutate(withGapPolicy(preparation, target.value as GapPolicy))
-            }
-          />
+        <SimpleGrid minColWidth={230} autoFlow="auto-fit" style={{ alignItems: "end" }}>
+          <Measurements {...props} />
+          <Gaps {...props} />
           <NativeSelect
             label="Held-out rows"
-            description="Hidden from the search, to judge how well a network predicts new cases."
+            description="Kept back to judge a network's fit."
             data={shares}
             value={String(heldOut)}
             onChange={({ target }) =>
-              change.mutate(withTable(preparation, { held_out: Number(target.value) }))
+              change.apply(withTable(preparation, { held_out: Number(target.value) }))
             }
           />
         </SimpleGrid>
-        {notes.length > 0 && (
+        <Stack gap={3}>
+          <RolesInForce {...props} />
           <Notes
-            notes={notes}
-            onRemedy={(note, label) => change.mutate(withRemedy(preparation, note, label))}
+            notes={profile.notes.filter(({ column }) => column === null)}
+            onRemedy={(note, label) => change.apply(withRemedy(preparation, note, label))}
           />
-        )}
-        {markers && (
-          <Text fz={13} c="dimmed">
-            {markers.notes.length} columns have a state such as ? or NA that may mean a gap.{" "}
-            <Anchor
-              component="button"
-              inherit
-              fw={550}
-              onClick={() =>
-                change.mutate(
-                  markers.notes.reduce(
-                    (edited, note) => withRemedy(edited, note, markers.label),
-                    preparation,
-                  ),
-                )
-              }
-            >
-              Treat them all as gaps
-            </Anchor>
-          </Text>
-        )}
+          <GapNotes {...props} />
+        </Stack>
       </Stack>
     </Panel>
+  );
+}
+
+function Measurements({ dataset: { preparation, profile }, change }: PreparingProps): ReactNode {
+  const columns = profile.columns.filter((c) => c.role !== "left_out" && c.kind !== "category");
+  if (columns.length === 0) return null;
+  const { measurements, bins = 3, cut_side } = preparation;
+  const choose = (choice: Preparation): void => change.apply(withTable(preparation, choice));
+  const apart = columns.filter(({ kind }) => (kind === "measurement") !== (measurements === KEEP));
+  const counts = [...new Set([...BIN_COUNTS, bins])].sort((a, b) => a - b);
+  return (
+    <>
+      <NativeSelect
+        label="Measurements"
+        description={`${plural(columns.length, "column")}${apart.length ? `, ${apart.length} with a choice of their own` : " of many different numbers"}.`}
+        data={[
+          { value: KEEP, label: "Keep as numbers" },
+          ...counts.map((count) => ({ value: String(count), label: `Cut into ${count} bins` })),
+        ]}
+        value={measurements === KEEP ? KEEP : String(bins)}
+        onChange={({ target: { value } }) =>
+          choose(value === KEEP ? { measurements: KEEP } : { measurements: "bin", bins: +value })
+        }
+      />
+      {measurements !== KEEP && (
+        <NativeSelect
+          label="A value at a cut point"
+          description="The bin that it belongs to."
+          data={CUT_SIDES}
+          value={cut_side}
+          onChange={({ target }) => choose({ cut_side: target.value as typeof cut_side })}
+        />
+      )}
+    </>
+  );
+}
+
+function Gaps({ dataset: { preparation, profile }, change }: PreparingProps): ReactElement {
+  const gappy = profile.columns.filter(({ role, gaps }) => role !== "left_out" && gaps > 0);
+  const apart = gappy.filter(({ name }) => {
+    const { gaps } = choicesOf(preparation, name);
+    return gaps && gaps !== preparation.gaps;
+  });
+  const policies = Object.entries(GAP_POLICIES).map(([value, label]) => ({
+    value,
+    label: value === "drop" ? `${label} (${formatNumber(profile.complete_rows)} remain)` : label,
+  }));
+  const found = gappy.length ? `In ${plural(gappy.length, "column")}.` : "No row has a gap.";
+  return (
+    <NativeSelect
+      label="Gaps"
+      description={`${found}${apart.length ? ` A change also applies to the ${apart.length} with a choice of their own.` : ""}`}
+      data={policies}
+      value={preparation.gaps}
+      onChange={({ target }) => change.apply(withGapPolicy(preparation, target.value as GapPolicy))}
+    />
+  );
+}
+
+function GapNotes({ dataset: { preparation, profile }, change }: PreparingProps): ReactElement {
+  const offers = gapOffers(profile.notes);
+  const offered = [...new Set(offers.map(({ column }) => column ?? ""))];
+  return (
+    <>
+      {offered.length > 1 && (
+        <NoteLine
+          links={[
+            ["Treat them all as gaps", () => change.apply(withGapOffers(preparation, offers))],
+          ]}
+        >
+          {listed(offered)} have values that may mean a gap: see their notes below.
+        </NoteLine>
+      )}
+      {profile.shared_gaps?.map(({ columns, rows }) => (
+        <NoteLine key={columns[0]}>
+          Missing together in {plural(rows, "row")}: {listed(columns)}.
+        </NoteLine>
+      ))}
+    </>
   );
 }

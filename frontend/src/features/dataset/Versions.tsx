@@ -12,7 +12,7 @@ export function Versions({ dataset: { versions }, change }: PreparingProps): Rea
     <Menu.Item
       key={id}
       rightSection={place === versions.length - 1 && <IconCheck size={15} />}
-      onClick={() => change.mutate(preparation)}
+      onClick={() => change.apply(preparation)}
     >
       Version {version}: {describeChange(versions[place - 1]?.preparation, preparation)}
       <Text size="xs" c="dimmed">

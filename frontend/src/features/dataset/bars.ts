@@ -3,7 +3,7 @@
 import type { Column } from "../../api/datasets";
 import { formatNumber, plural } from "../../components/format";
 
-const GAP_STATE = "(missing)";
+export const GAP_STATE = "(missing)";
 const FEWEST_SLOTS = 8;
 
 export interface Bar {

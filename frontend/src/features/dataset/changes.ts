@@ -1,18 +1,18 @@
 import { useMutation, useQueryClient, type UseMutationResult } from "@tanstack/react-query";
 
-import { api, unwrap } from "../../api/client";
+import { api, ApiError, unwrap } from "../../api/client";
 import { at, type Dataset } from "../../api/datasets";
 
 export type Change<Input> = UseMutationResult<Dataset, Error, Input>;
 
-/** Every change answers with the whole dataset. With `inline`, the caller shows a refusal. */
+/** Every change answers with the whole dataset. The caller shows a refusal. */
 export function useDatasetChange<Input>(
+  id: string,
   send: (input: Input) => Promise<Dataset>,
-  inline = false,
 ): Change<Input> {
   const client = useQueryClient();
   return useMutation({
-    meta: { inline },
+    meta: { inline: true },
     scope: { id: "dataset" },
     mutationFn: send,
     async onSuccess(dataset) {
@@ -20,11 +20,15 @@ export function useDatasetChange<Input>(
       client.setQueryData(["datasets", dataset.id], dataset);
       void client.invalidateQueries({ queryKey: ["runs"] });
     },
+    async onError(error) {
+      const stale = error instanceof ApiError && error.status === 409;
+      if (stale) await client.invalidateQueries({ queryKey: ["datasets", id] });
+    },
   });
 }
 
 export function useRename(id: string): Change<string> {
-  return useDatasetChange((name) =>
+  return useDatasetChange(id, (name) =>
     unwrap(api.PATCH("/api/datasets/{dataset_id}", { ...at(id), body: { name } })),
   );
 }

@@ -1,10 +1,14 @@
 import { expect, test } from "vitest";
 
+import type { Column } from "../../api/datasets";
 import {
   choicesOf,
   describeChange,
-  markerRemedy,
-  parseCuts,
+  gapOffers,
+  readsDifferently,
+  withGapCodes,
+  withGapOffers,
+  withoutNames,
   withColumn,
   withGapPolicy,
   withRemedy,
@@ -29,13 +33,28 @@ test("a column may be named like a member of every object", () => {
   expect(JSON.stringify(columns)).toBe('{"__proto__":{"include":false}}');
 });
 
-test("only choices that can rename columns drop the columns' choices", () => {
+test("another sheet keeps the columns' choices, and finds its own header", () => {
   const preparation = { header_row: 3, columns: { age: { bins: 5 } } };
-  expect(withTable(preparation, { held_out: 0.2 }).columns).toEqual({ age: { bins: 5 } });
-  expect(withTable(preparation, { sheet: "B" })).toEqual({
-    sheet: "B",
-    header_row: null,
-    columns: {},
+  const other = withTable(preparation, { sheet: "B" });
+  expect(other).toMatchObject({ sheet: "B", header_row: null, columns: { age: { bins: 5 } } });
+  expect(readsDifferently(preparation, other)).toBe(true);
+  expect(readsDifferently(preparation, withTable(preparation, { held_out: 0.2 }))).toBe(false);
+  expect(withoutNames({ ...other, weight: "n" })).toMatchObject({ columns: {}, weight: null });
+});
+
+test("the table's bin count reaches the columns that followed it", () => {
+  const columns = { age: { bins: 3 }, dose: { bins: 7 } };
+  expect(withTable({ bins: 3, columns }, { bins: 5 }).columns).toEqual({
+    age: { bins: 5 },
+    dose: { bins: 7 },
+  });
+});
+
+test("a change to the table adds to its columns' choices", () => {
+  const change = { columns: { age: { include: true } } };
+  expect(withTable({ columns: { age: { bins: 4 }, sex: {} } }, change).columns).toEqual({
+    age: { bins: 4, include: true },
+    sex: {},
   });
 });
 
@@ -47,10 +66,17 @@ test("a remedy changes the note's column, or else the table", () => {
   expect(withRemedy({}, { text: "", column: null, remedies }, "Keep").keep_all_rows).toBe(true);
 });
 
-test("gap markers are offered for all columns at once when there are several", () => {
-  const other = { text: "", column: "c", remedies: [] };
-  expect(markerRemedy([marker("a"), other])).toBeNull();
-  expect(markerRemedy([marker("a"), other, marker("b")])?.notes).toHaveLength(2);
+test("gap markers are offered for all columns at once", () => {
+  const offers = gapOffers([marker("a"), { text: "", column: "c", remedies: [] }, marker("b")]);
+  const marked = { gap_markers: ["?"] };
+  expect(withGapOffers({}, offers).columns).toEqual({ a: marked, b: marked });
+});
+
+test("gap codes add to a column's own", () => {
+  const column = { name: "age", gap_markers: ["NA"] } as Column;
+  expect(withGapCodes({}, [column], ["999"]).columns).toEqual({
+    age: { gap_markers: ["NA", "999"] },
+  });
 });
 
 test("the table's gap policy replaces the columns' own", () => {
@@ -58,12 +84,6 @@ test("the table's gap policy replaces the columns' own", () => {
     gaps: "fill",
     columns: { age: { gaps: null, bins: 4 } },
   });
-});
-
-test("cut points", () => {
-  expect(parseCuts("60, 12;18.5 −3")).toEqual([-3, 12, 18.5, 60]);
-  expect(parseCuts("12, adult")).toBeNull();
-  expect(parseCuts(" ")).toBeNull();
 });
 
 test("a version is described by what changed", () => {

@@ -8,15 +8,29 @@ export type ColumnChoices = Schemas["ColumnChoices"];
 export type GapPolicy = Column["gap_policy"];
 
 export const GAP_POLICIES: Record<GapPolicy, string> = {
+  infer: "Infer from the rest of the row",
   state: "Keep as a state",
   drop: "Drop those rows",
   fill: "Fill with the commonest state",
 };
+export const CUT_SIDES = [
+  { value: "below", label: "The bin below" },
+  { value: "above", label: "The bin above" },
+];
 
-const DECIDE_THE_NAMES = ["sheet", "encoding", "separator", "header_row"];
+const USUAL_BINS = 3;
+const READING = ["sheet", "encoding", "separator", "header_row", "header_rows"] as const;
 
-export function choicesOf({ columns = {} }: Preparation, name: string): ColumnChoices {
-  return (Object.hasOwn(columns, name) && columns[name]) || {};
+/** A column may be named like a member of every object. */
+export function own<Value>(
+  record: Record<string, Value> | undefined,
+  key: string,
+): Value | undefined {
+  return record && Object.hasOwn(record, key) ? record[key] : undefined;
+}
+
+export function choicesOf({ columns }: Preparation, name: string): ColumnChoices {
+  return own(columns, name) ?? {};
 }
 
 /** With null, the import decides about the column again. */
@@ -26,27 +40,48 @@ export function withColumn(
   change: ColumnChoices | null,
 ): Preparation {
   const others = Object.entries(preparation.columns ?? {}).filter(([key]) => key !== name);
-  const own = change && { [name]: { ...choicesOf(preparation, name), ...change } };
-  return { ...preparation, columns: { ...Object.fromEntries(others), ...own } };
+  const changed = change && { [name]: { ...choicesOf(preparation, name), ...change } };
+  return { ...preparation, columns: { ...Object.fromEntries(others), ...changed } };
 }
 
-/** Reading the file another way can rename the columns, so the choices about them go. */
+function withEachColumn(
+  preparation: Preparation,
+  change: (choices: ColumnChoices) => ColumnChoices,
+): Preparation {
+  const columns = Object.entries(preparation.columns ?? {}).map(
+    ([name, choices]) => [name, { ...choices, ...change(choices) }] as const,
+  );
+  return { ...preparation, columns: Object.fromEntries(columns) };
+}
+
+/** What `change` says under `columns` is added to those columns' choices. */
 export function withTable(preparation: Preparation, change: Preparation): Preparation {
-  const renames = DECIDE_THE_NAMES.some((field) => field in change);
-  return {
-    ...preparation,
-    ...(renames && { columns: {} }),
-    ...("sheet" in change && { header_row: null }),
-    ...change,
-  };
+  const { columns = {}, ...table } = change;
+  const { bins = USUAL_BINS } = preparation;
+  const following = withEachColumn(preparation, (choices) =>
+    table.bins && choices.bins === bins ? { bins: table.bins } : {},
+  );
+  return Object.entries(columns).reduce(
+    (edited, [name, choices]) => withColumn(edited, name, choices),
+    { ...following, ...("sheet" in table && { header_row: null, header_rows: null }), ...table },
+  );
 }
 
 /** One policy for every column, also those that had their own. */
 export function withGapPolicy(preparation: Preparation, gaps: GapPolicy): Preparation {
-  const columns = Object.entries(preparation.columns ?? {}).map(
-    ([name, choices]) => [name, { ...choices, gaps: null }] as const,
-  );
-  return { ...preparation, gaps, columns: Object.fromEntries(columns) };
+  return { ...withEachColumn(preparation, () => ({ gaps: null })), gaps };
+}
+
+/** Adds the codes to what counts as a gap in these columns. */
+export function withGapCodes(
+  preparation: Preparation,
+  columns: readonly Column[],
+  codes: readonly string[],
+): Preparation {
+  return columns.reduce((edited, { name, gap_markers }) => {
+    const present = choicesOf(edited, name).gap_markers ?? gap_markers;
+    return withColumn(edited, name, { gap_markers: [...new Set([...present, ...codes])] });
+  }, preparation);
 }
 
 export function withRemedy(preparation: Preparation, note: Note, label: string): Preparation {
@@ -56,23 +91,40 @@ export function withRemedy(preparation: Preparation, note: Note, label: string):
     : withColumn(preparation, note.column, change);
 }
 
-export interface SharedRemedy {
-  label: string;
-  notes: Note[];
+/** The notes whose first offer is to read `?`, 999 and the like as gaps. */
+export function gapOffers(notes: readonly Note[]): Note[] {
+  return notes.filter(({ column, remedies }) => {
+    const markers = remedies[0]?.change["gap_markers"];
+    return column !== null && Array.isArray(markers) && markers.length > 0;
+  });
 }
 
-/** The offer to read `?` and the like as gaps, where several columns make it. */
-export function markerRemedy(notes: readonly Note[]): SharedRemedy | null {
-  const offers = notes.filter(({ remedies }) => remedies[0]?.change["gap_markers"]);
-  const label = offers[0]?.remedies[0]?.label;
-  return label && offers.length > 1 ? { label, notes: offers } : null;
+export function withGapOffers(preparation: Preparation, offers: readonly Note[]): Preparation {
+  return offers.reduce(
+    (edited, note) => withRemedy(edited, note, note.remedies[0]?.label ?? ""),
+    preparation,
+  );
 }
 
-/** Numbers separated by commas, semicolons or spaces; null if anything else is there. */
-export function parseCuts(text: string): number[] | null {
-  const parts = text.replaceAll("−", "-").split(/[\s,;]+/);
-  const cuts = parts.filter(Boolean).map(Number);
-  return cuts.length > 0 && cuts.every(Number.isFinite) ? cuts.sort((a, b) => a - b) : null;
+/** Whether the columns may have other names. */
+export function readsDifferently(before: Preparation, after: Preparation): boolean {
+  return READING.some((field) => (before[field] ?? null) !== (after[field] ?? null));
+}
+
+/** Without the choices that name a column: the same object if there are none. */
+export function withoutNames(preparation: Preparation): Preparation {
+  const { columns = {}, where = {}, weight, interventions } = preparation;
+  if (!weight && !interventions && Object.keys({ ...columns, ...where }).length === 0) {
+    return preparation;
+  }
+  return {
+    ...preparation,
+    columns: {},
+    where: {},
+    weight: null,
+    weight_kind: null,
+    interventions: null,
+  };
 }
 
 /** What sets a version apart from the one before it. */
@@ -81,7 +133,7 @@ export function describeChange(before: Preparation | undefined, after: Preparati
   const differs = (a: unknown, b: unknown): boolean => JSON.stringify(a) !== JSON.stringify(b);
   const fields = (Object.keys(after) as (keyof Preparation)[])
     .filter((field) => field !== "columns" && differs(before[field], after[field]))
-    .map((field) => field.replaceAll("_", " "));
+    .map((field) => (field === "where" ? "the rows kept" : field.replaceAll("_", " ")));
   const names = Object.keys({ ...before.columns, ...after.columns }).filter((name) =>
     differs(choicesOf(before, name), choicesOf(after, name)),
   );

@@ -3,9 +3,13 @@ import { useState } from "react";
 
 import { api, unwrap } from "../../api/client";
 
+export function randomName(): string {
+  return crypto.getRandomValues(new Uint32Array(2)).join("-");
+}
+
 /** Send `importId` with an import; while it is `running`, `share` says how much has been read. */
 export function useImportProgress(running: boolean): { importId: string; share: number | null } {
-  const [importId] = useState(() => crypto.getRandomValues(new Uint32Array(2)).join("-"));
+  const [importId] = useState(randomName);
   const { data } = useQuery({
     queryKey: ["imports", importId, running],
     queryFn: () =>

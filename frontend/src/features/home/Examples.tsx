@@ -14,7 +14,7 @@ import { ErrorAlert, Loaded } from "../../components/Loaded";
 import { Panel } from "../../components/Panel";
 import { useExamples, useSample } from "./datasets";
 import classes from "./HomePage.module.css";
-import { SampleSizeInputs, USUAL_SIZE } from "./SampleSizeInputs";
+import { isRefused, SampleSizeInputs, USUAL_SIZE } from "./SampleSizeInputs";
 
 /** Its answers are medically backwards, so Home offers the corrected copy alone. */
 const BENCHMARK_ONLY = "alarm";
@@ -57,7 +57,7 @@ export function Examples({ onNetwork }: { onNetwork: (file: File | null) => void
                   <UnstyledButton
                     key={name}
                     className={classes.example}
-                    disabled={sample.isPending}
+                    disabled={sample.isPending || isRefused(size)}
                     onClick={() => sample.mutate({ network: name, ...size })}
                   >
                     <Group component="span" justify="space-between" gap="xs" wrap="nowrap" w="100%">

@@ -2,14 +2,20 @@ import { SimpleGrid, Stack, Text, Title } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import { useState, type ReactElement } from "react";
 
+import { ApiError } from "../../api/client";
 import { Examples } from "./Examples";
 import classes from "./HomePage.module.css";
 import { RecentDatasets, RecentRuns } from "./Recent";
+import { RefusedUpload } from "./RefusedUpload";
 import { SampleDialog } from "./SampleDialog";
 import { TableDrop } from "./TableDrop";
+import { useTableUpload } from "./useTableUpload";
 
 export function HomePage(): ReactElement {
   const [network, setNetwork] = useState<File | null>(null);
+  const upload = useTableUpload();
+  const { variables: attempt, error, isPending, mutate } = upload.mutation;
+  const refused = (error instanceof ApiError && error.status === 422) || attempt?.preparation;
   useDocumentTitle("Antecede");
   return (
     <Stack maw={1180} mx="auto">
@@ -23,8 +29,11 @@ export function HomePage(): ReactElement {
             far to trust each arc, and ask the network questions.
           </Text>
         </div>
-        <TableDrop onNetwork={setNetwork} />
+        <TableDrop upload={upload} onNetwork={setNetwork} />
       </div>
+      {attempt && refused && (
+        <RefusedUpload key={attempt.uploadId} attempt={attempt} busy={isPending} onTry={mutate} />
+      )}
       <Examples onNetwork={setNetwork} />
       <SimpleGrid cols={{ base: 1, sm: 2 }}>
         <RecentDatasets />

@@ -3,7 +3,7 @@ import { useState, type ReactElement } from "react";
 
 import { ErrorAlert } from "../../components/Loaded";
 import { useSample } from "./datasets";
-import { SampleSizeInputs, USUAL_SIZE } from "./SampleSizeInputs";
+import { isRefused, SampleSizeInputs, USUAL_SIZE } from "./SampleSizeInputs";
 
 export function SampleDialog({
   network,
@@ -26,6 +26,7 @@ export function SampleDialog({
           <Button
             size="xs"
             loading={sample.isPending}
+            disabled={isRefused(size)}
             onClick={() => sample.mutate({ network, ...size })}
           >
             Draw the rows

@@ -1,9 +1,15 @@
-import { Group, NumberInput } from "@mantine/core";
+import { Group } from "@mantine/core";
 import type { ReactElement } from "react";
 
+import { NumberField } from "../../components/NumberField";
 import type { SampleSize } from "./datasets";
 
 export const USUAL_SIZE: SampleSize = { rows: 3000, seed: 0 };
+const MOST_ROWS = 1_000_000;
+
+export function isRefused({ rows, seed }: SampleSize): boolean {
+  return Number.isNaN(rows + seed);
+}
 
 interface SampleSizeInputsProps {
   size: SampleSize;
@@ -12,7 +18,7 @@ interface SampleSizeInputsProps {
 
 export function SampleSizeInputs({ size, onChange }: SampleSizeInputsProps): ReactElement {
   const input = (name: keyof SampleSize, label: string, width: number): ReactElement => (
-    <NumberInput
+    <NumberField
       size="xs"
       w={width}
       aria-label={label}
@@ -20,19 +26,16 @@ export function SampleSizeInputs({ size, onChange }: SampleSizeInputsProps): Rea
       leftSectionWidth={48}
       leftSectionPointerEvents="none"
       leftSectionProps={{ style: { fontSize: 12 } }}
-      defaultValue={size[name]}
-      placeholder={String(USUAL_SIZE[name])}
-      onValueChange={({ floatValue }) =>
-        onChange({ ...size, [name]: floatValue ?? USUAL_SIZE[name] })
-      }
-      thousandSeparator={name === "rows" && ","}
-      allowDecimal={false}
-      allowNegative={false}
-      hideControls
+      required
+      integer
+      min={name === "rows" ? 1 : 0}
+      max={name === "rows" ? MOST_ROWS : undefined}
+      value={size[name]}
+      onChange={(value) => onChange({ ...size, [name]: value ?? NaN })}
     />
   );
   return (
-    <Group gap="xs">
+    <Group gap="xs" align="flex-start">
       {input("rows", "Rows", 126)}
       {input("seed", "Seed", 104)}
     </Group>

@@ -6,13 +6,11 @@ import {
   type UseMutationResult,
   type UseQueryResult,
 } from "@tanstack/react-query";
-import { useState } from "react";
 import { useNavigate } from "react-router";
 
 import { api, unwrap, type Schemas } from "../../api/client";
 import type { Dataset } from "../../api/datasets";
 import { upload } from "../../api/upload";
-import { useImportProgress } from "../dataset/useImportProgress";
 
 export interface SampleSize {
   rows: number;
@@ -39,7 +37,7 @@ export function useDatasetList(
 }
 
 /** Makes a dataset and opens its page. */
-function useNewDataset<Input>(
+export function useNewDataset<Input>(
   create: (input: Input) => Promise<Dataset>,
 ): UseMutationResult<Dataset, Error, Input> {
   const client = useQueryClient();
@@ -62,25 +60,16 @@ export function useSample(): UseMutationResult<
 > {
   return useNewDataset(({ network, rows, seed }) =>
     typeof network === "string"
-      ? unwrap(api.POST("/api/datasets/example", { body: { example: network, rows, seed } }))
-      : upload("/api/datasets/sample", { file: network, rows: String(rows), seed: String(seed) }),
+      ? unwrap(
+          api.POST("/api/datasets/example", {
+            body: { example: network, rows, seed, defaults: "fit" },
+          }),
+        )
+      : upload("/api/datasets/sample", {
+          file: network,
+          rows: String(rows),
+          seed: String(seed),
+          defaults: "fit",
+        }),
   );
-}
-
-export interface TableUpload {
-  mutation: UseMutationResult<Dataset, Error, File>;
-  /** The share of the file that has been sent. */
-  sent: number;
-  /** The share of it that the server has read, once it says. */
-  read: number | null;
-}
-
-export function useTableUpload(): TableUpload {
-  const [sent, setSent] = useState(0);
-  const mutation = useNewDataset((file: File): Promise<Dataset> => {
-    setSent(0);
-    return upload(`/api/datasets?import_id=${importId}`, { file }, setSent);
-  });
-  const { importId, share } = useImportProgress(mutation.isPending && sent === 1);
-  return { mutation, sent, read: share };
 }

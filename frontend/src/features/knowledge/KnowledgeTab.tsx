@@ -1,24 +1,17 @@
-import {
-  Box,
-  Button,
-  FileButton,
-  Group,
-  MultiSelect,
-  SimpleGrid,
-  Stack,
-  Text,
-} from "@mantine/core";
-import { useRef, type ReactElement } from "react";
+import { Box, Button, Group, MultiSelect, SimpleGrid, Stack, Text } from "@mantine/core";
+import type { ReactElement } from "react";
 
 import type { Dataset } from "../../api/datasets";
 import { confirmDelete } from "../../components/confirmDelete";
 import { ErrorAlert } from "../../components/Loaded";
 import { Panel } from "../../components/Panel";
 import { downloadJson } from "../dataset/DatasetMenu";
+import { listed, NoteLine } from "../dataset/Notes";
 import { ArcRules } from "./ArcRules";
 import { countStatements, withRule, withTier } from "./knowledge";
+import { LoadKnowledge } from "./LoadKnowledge";
 import { Tiers } from "./Tiers";
-import { useKnowledgeEdit } from "./useKnowledge";
+import { FORGET_SET_ASIDE, useKnowledgeEdit } from "./useKnowledge";
 
 const ENDS = [
   { key: "roots", label: "Nothing causes these", help: "Roots: no arc points to them." },
@@ -27,16 +20,14 @@ const ENDS = [
 
 export function KnowledgeTab({ dataset }: { dataset: Dataset }): ReactElement {
   const { variables } = dataset;
-  const edit = useKnowledgeEdit(dataset.id);
-  const forgetFile = useRef<() => void>(null);
-  const pending = edit.isPending && !(edit.variables instanceof File) ? edit.variables : null;
+  const edit = useKnowledgeEdit(dataset);
+  const pending = edit.isPending && edit.variables !== FORGET_SET_ASIDE ? edit.variables : null;
   const knowledge = pending?.(dataset.knowledge) ?? dataset.knowledge;
   const empty = countStatements(knowledge) === 0;
-
-  function load(file: File | null): void {
-    if (file) edit.mutate(file);
-    forgetFile.current?.();
-  }
+  const forget = (): void =>
+    confirmDelete("what is set aside", "Earlier runs keep theirs.", () =>
+      edit.mutate(FORGET_SET_ASIDE),
+    );
 
   return (
     <Stack>
@@ -45,17 +36,7 @@ export function KnowledgeTab({ dataset }: { dataset: Dataset }): ReactElement {
           What you know already. It is saved as you go, and every new run obeys it.
         </Text>
         <Group gap="xs">
-          <FileButton
-            resetRef={forgetFile}
-            inputProps={{ "aria-label": "Knowledge file" }}
-            onChange={load}
-          >
-            {(props) => (
-              <Button variant="default" size="xs" {...props}>
-                Load a file
-              </Button>
-            )}
-          </FileButton>
+          <LoadKnowledge dataset={dataset} onEdit={edit.mutate} />
           <Button
             variant="default"
             size="xs"
@@ -82,6 +63,12 @@ export function KnowledgeTab({ dataset }: { dataset: Dataset }): ReactElement {
         <Box pos="sticky" top={70} bg="var(--mantine-color-body)" style={{ zIndex: 3 }}>
           <ErrorAlert error={new Error(`Not saved. ${edit.error.message}`)} />
         </Box>
+      )}
+      {dataset.set_aside.length > 0 && (
+        <NoteLine links={[["Forget it", forget]]}>
+          What you said about {listed(dataset.set_aside)} is set aside, and applies again when
+          {dataset.set_aside.length > 1 ? " those columns are" : " that column is"} back.
+        </NoteLine>
       )}
       <Tiers
         variables={variables}

@@ -1,6 +1,14 @@
 import { expect, test } from "vitest";
 
-import { countStatements, ruleOf, withRule, withTier } from "./knowledge";
+import {
+  countStatements,
+  joined,
+  overruled,
+  ruleOf,
+  withRule,
+  withTier,
+  type Knowledge,
+} from "./knowledge";
 
 test("a new rule for an arc replaces the old one", () => {
   const forbidden = withRule({ required: [["a", "b"]], roots: ["a"] }, ["a", "b"], "forbidden");
@@ -24,4 +32,22 @@ test("a variable is in one tier, and the others keep their numbers", () => {
   const tiers = [["a"], ["b"], ["c"]];
   expect(withTier({ tiers }, "a", 1).tiers).toEqual([[], ["b", "a"], ["c"]]);
   expect(withTier({ tiers }, "c", null).tiers).toEqual([["a"], ["b"]]);
+});
+
+test("a rule that gives way to another is named, and one that is removed is not", () => {
+  const before: Knowledge = { required: [["a", "b"]] };
+  const gone = ["a → b is no longer required."];
+  expect(overruled(before, withRule(before, ["a", "b"], "forbidden"))).toEqual(gone);
+  expect(overruled(before, withRule(before, ["b", "a"], "required"))).toEqual(gone);
+  expect(overruled(before, withRule(before, ["a", "b"], null))).toEqual([]);
+});
+
+test("joined knowledge loses no statement and doubles none", () => {
+  const ours: Knowledge = { required: [["a", "b"]], tiers: [["a"]], roots: ["a"] };
+  expect(joined(ours, { required: [["a", "b"]], tiers: [["c"], ["b"]] })).toEqual({
+    ...ours,
+    forbidden: [],
+    tiers: [["a", "c"], ["b"]],
+    leaves: [],
+  });
 });

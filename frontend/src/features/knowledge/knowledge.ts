@@ -40,3 +40,30 @@ export function countStatements(knowledge: Knowledge): number {
   const { required = [], forbidden = [], tiers = [], roots = [], leaves = [] } = knowledge;
   return required.length + forbidden.length + tiers.flat().length + roots.length + leaves.length;
 }
+
+/** Everything that either says. Tiers are joined by their numbers. */
+export function joined(first: Knowledge, second: Knowledge): Knowledge {
+  const union = <Item>(a: Item[] = [], b: Item[] = []): Item[] => [
+    ...new Map([...a, ...b].map((item) => [JSON.stringify(item), item])).values(),
+  ];
+  const length = Math.max(first.tiers?.length ?? 0, second.tiers?.length ?? 0);
+  return {
+    required: union(first.required, second.required),
+    forbidden: union(first.forbidden, second.forbidden),
+    tiers: Array.from({ length }, (_, at) => union(first.tiers?.[at], second.tiers?.[at])),
+    roots: union(first.roots, second.roots),
+    leaves: union(first.leaves, second.leaves),
+  };
+}
+
+/** A sentence for each rule that had to go so that another could be made. */
+export function overruled(before: Knowledge, after: Knowledge): string[] {
+  const isNew = (rule: Rule, arc: Arc): boolean =>
+    ruleOf(after, arc) === rule && ruleOf(before, arc) !== rule;
+  return (["required", "forbidden"] as const).flatMap((rule) =>
+    (before[rule] ?? [])
+      .filter((arc) => ruleOf(after, arc) !== rule)
+      .filter((arc) => ruleOf(after, arc) !== null || isNew("required", [arc[1], arc[0]]))
+      .map((arc) => `${arc.join(" → ")} is no longer ${rule}.`),
+  );
+}

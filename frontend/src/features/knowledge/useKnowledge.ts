@@ -1,33 +1,53 @@
+import { notifications } from "@mantine/notifications";
 import { useMutation, useQueryClient, type UseMutationResult } from "@tanstack/react-query";
 
 import { api, unwrap } from "../../api/client";
 import { at, fetchDataset, type Dataset } from "../../api/datasets";
 import { useStartRun, type Run } from "../../api/runs";
+import { upload } from "../../api/upload";
 import { useDatasetChange, type Change } from "../dataset/changes";
 import { sameSettings } from "../run/repeat";
-import type { Knowledge } from "./knowledge";
+import { overruled, type Knowledge, type Rule } from "./knowledge";
 
 export type Edit = (knowledge: Knowledge) => Knowledge;
 
-function save(id: string, body: Knowledge): Promise<Dataset> {
-  return unwrap(api.PUT("/api/datasets/{dataset_id}/knowledge", { ...at(id), body }));
+export const FORGET_SET_ASIDE = "forget";
+const MOST_NAMED = 5;
+
+/** Refused if the knowledge is no longer that of `dataset`. */
+async function save({ id, knowledge, stamps }: Dataset, edit: Edit): Promise<Dataset> {
+  const params = { ...at(id).params, query: { based_on: stamps.knowledge } };
+  const body = edit(knowledge);
+  const saved: Dataset = await unwrap(
+    api.PUT("/api/datasets/{dataset_id}/knowledge", { params, body }),
+  );
+  const message = overruled(knowledge, body).slice(0, MOST_NAMED).join(" ");
+  if (message) notifications.show({ color: "orange", message, autoClose: 12_000 });
+  return saved;
 }
 
 /** Edits run in turn, each on the answer to the last, so quick ones don't undo each other. */
-export function useKnowledgeEdit(id: string): Change<Edit | File> {
+export function useKnowledgeEdit(dataset: Dataset): Change<Edit | typeof FORGET_SET_ASIDE> {
   const client = useQueryClient();
-  return useDatasetChange(async (edit: Edit | File) => {
-    if (edit instanceof File) return save(id, await parse(edit));
-    return save(id, edit(client.getQueryData<Dataset>(["datasets", id])?.knowledge ?? {}));
-  }, true);
+  const { id } = dataset;
+  return useDatasetChange(id, (edit) =>
+    edit === FORGET_SET_ASIDE
+      ? unwrap(api.DELETE("/api/datasets/{dataset_id}/knowledge/set-aside", at(id)))
+      : save(client.getQueryData<Dataset>(["datasets", id]) ?? dataset, edit),
+  );
 }
 
-async function parse(file: File): Promise<Knowledge> {
-  try {
-    return JSON.parse(await file.text()) as Knowledge;
-  } catch (cause) {
-    throw new Error(`'${file.name}' is not JSON. ${(cause as Error).message}.`, { cause });
-  }
+export interface KnowledgeFile {
+  file: File;
+  arcs_are?: Rule;
+}
+
+/** Reads a file without saving anything. */
+export function useKnowledgeFile(id: string): UseMutationResult<Knowledge, Error, KnowledgeFile> {
+  return useMutation({
+    meta: { inline: true },
+    mutationFn: (fields) => upload(`/api/datasets/${id}/knowledge/file`, { ...fields }),
+  });
 }
 
 /** Runs again with the edit and, unless that is refused, keeps it for the dataset's later runs. */
@@ -38,11 +58,10 @@ export function useRunWith(run: Run): UseMutationResult<unknown, Error, Edit> {
     async mutationFn(edit) {
       const knowledge = edit(run.settings.knowledge ?? {});
       await start.mutateAsync({ ...sameSettings(run), knowledge });
-      const { id, knowledge: stored } = await fetchDataset(run.dataset_id);
-      const dataset = await save(id, edit(stored)).catch((cause: Error) => {
+      const dataset = await save(await fetchDataset(run.dataset_id), edit).catch((cause: Error) => {
         throw new Error(`This run obeys it, but the dataset can't keep it. ${cause.message}`);
       });
-      client.setQueryData(["datasets", id], dataset);
+      client.setQueryData(["datasets", dataset.id], dataset);
     },
   });
 }

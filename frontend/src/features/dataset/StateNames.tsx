@@ -1,0 +1,65 @@
+import { ActionIcon, Anchor, Group, Stack, Text, TextInput } from "@mantine/core";
+import { IconArrowDown, IconArrowUp } from "@tabler/icons-react";
+import { useState, type ReactNode } from "react";
+
+import type { StateName } from "./draft";
+
+const MOVES = [
+  { step: -1, word: "up", Icon: IconArrowUp },
+  { step: 1, word: "down", Icon: IconArrowDown },
+];
+
+interface StateNamesProps {
+  states: StateName[];
+  onChange: (states: StateName[]) => void;
+}
+
+export function StateNames({ states, onChange }: StateNamesProps): ReactNode {
+  const [open, setOpen] = useState(false);
+  if (states.length === 0) return null;
+  if (!open) {
+    return (
+      <Anchor component="button" type="button" size="sm" mr="auto" onClick={() => setOpen(true)}>
+        Rename or reorder the states
+      </Anchor>
+    );
+  }
+
+  function move(from: number, to: number): void {
+    if (to < 0 || to >= states.length) return;
+    onChange(states.toSpliced(from, 1).toSpliced(to, 0, ...states.slice(from, from + 1)));
+  }
+
+  return (
+    <Stack gap={6}>
+      <Text size="sm" c="dimmed">
+        States with the same name become one.
+      </Text>
+      {states.map(({ state, name }, place) => (
+        <Group key={state} gap={6} wrap="nowrap">
+          <Text size="sm" w="35%" truncate title={state}>
+            {state}
+          </Text>
+          <TextInput
+            size="xs"
+            flex={1}
+            required
+            aria-label={`Name of ${state}`}
+            value={name}
+            onChange={({ target }) => onChange(states.with(place, { state, name: target.value }))}
+          />
+          {MOVES.map(({ step, word, Icon }) => (
+            <ActionIcon
+              key={word}
+              variant="default"
+              aria-label={`Move ${state} ${word}`}
+              onClick={() => move(place, place + step)}
+            >
+              <Icon size={14} />
+            </ActionIcon>
+          ))}
+        </Group>
+      ))}
+    </Stack>
+  );
+}

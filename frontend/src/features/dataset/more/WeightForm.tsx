@@ -1,0 +1,45 @@
+import { NativeSelect, Select } from "@mantine/core";
+import { useState, type ReactElement } from "react";
+
+import { withColumn, type Preparation } from "../choices";
+import { ChoiceForm, SEARCHABLE, type FormProps } from "./ChoiceForm";
+
+const KINDS = [
+  { value: "", label: "Automatic: whole numbers are counts" },
+  { value: "counts", label: "Counts: a row stands for that many cases" },
+  { value: "survey", label: "Survey weights: they add no evidence" },
+];
+
+export function WeightForm(props: FormProps): ReactElement {
+  const { preparation, profile } = props.dataset;
+  const { weights, likely_weights = [] } = profile;
+  const [weight, setWeight] = useState(weights?.column ?? likely_weights[0] ?? null);
+  const [kind, setKind] = useState(preparation.weight_kind ?? null);
+  const chosen: Preparation = { ...preparation, weight, weight_kind: weight ? kind : null };
+  const undone = weight === null && weights?.recognised;
+  return (
+    <ChoiceForm
+      {...props}
+      about="A column can say how much each row counts. It is then no variable."
+      preparation={undone ? withColumn(chosen, weights.column, { include: true }) : chosen}
+    >
+      <Select
+        label="Column"
+        placeholder="None: every row is one case"
+        clearable
+        clearButtonProps={{ "aria-label": "No weights" }}
+        data={profile.columns.filter(({ numeric }) => numeric).map(({ name }) => name)}
+        value={weight}
+        onChange={setWeight}
+        {...SEARCHABLE}
+      />
+      <NativeSelect
+        label="It holds"
+        data={KINDS}
+        disabled={weight === null}
+        value={kind ?? ""}
+        onChange={({ target }) => setKind((target.value || null) as typeof kind)}
+      />
+    </ChoiceForm>
+  );
+}

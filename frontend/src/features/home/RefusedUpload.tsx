@@ -1,0 +1,76 @@
+import { Button, Group, Stack, Switch, Table } from "@mantine/core";
+import { useState, type ReactElement, type ReactNode } from "react";
+
+import type { Schemas } from "../../api/client";
+import { Panel } from "../../components/Panel";
+import { withTable, type Preparation } from "../dataset/choices";
+import { FileSettings } from "../dataset/FileSettings";
+import { useOutline, type Attempt } from "./useTableUpload";
+
+const ROWS_SHOWN = 8;
+
+interface RefusedUploadProps {
+  attempt: Attempt;
+  busy: boolean;
+  onTry: (attempt: Attempt) => void;
+}
+
+/** Other ways to read a file that the import refused. */
+export function RefusedUpload({ attempt, busy, onTry }: RefusedUploadProps): ReactNode {
+  const [preparation, setPreparation] = useState<Preparation>({});
+  const [last, setLast] = useState<Schemas["FileProfile"]>();
+  // Once the server has let the file go, the choices stay, and trying sends it again.
+  const file = useOutline(attempt.uploadId, preparation).data ?? last;
+  if (!file || (file.sheet === null && file.encoding === null)) return null;
+
+  function choose(choice: Preparation): void {
+    setLast(file);
+    setPreparation(withTable(preparation, choice));
+  }
+
+  return (
+    <Panel title="Read it another way" description={attempt.file.name}>
+      <Stack>
+        <FileSettings file={file} preparation={preparation} choose={choose} />
+        {file.top.length > 0 && <TopRows file={file} />}
+        <Group justify="space-between">
+          <Switch
+            label="Keep every row and column as it is"
+            checked={preparation.verbatim ?? false}
+            onChange={({ target }) => choose({ verbatim: target.checked })}
+          />
+          <Button loading={busy} onClick={() => onTry({ ...attempt, preparation })}>
+            Read the file
+          </Button>
+        </Group>
+      </Stack>
+    </Panel>
+  );
+}
+
+function TopRows({ file: { top, header_row } }: { file: Schemas["FileProfile"] }): ReactElement {
+  return (
+    <Table.ScrollContainer
+      type="native"
+      minWidth={0}
+      tabIndex={0}
+      role="group"
+      aria-label="First rows"
+    >
+      <Table withColumnBorders fz="xs" style={{ whiteSpace: "nowrap" }}>
+        <Table.Tbody>
+          {top.slice(0, Math.max(ROWS_SHOWN, header_row + 3)).map((cells, place) => (
+            <Table.Tr key={place} fw={place + 1 === header_row ? 700 : undefined}>
+              <Table.Td c="dimmed" w={1}>
+                {place + 1}
+              </Table.Td>
+              {cells.map((cell, column) => (
+                <Table.Td key={column}>{cell}</Table.Td>
+              ))}
+            </Table.Tr>
+          ))}
+        </Table.Tbody>
+      </Table>
+    </Table.ScrollContainer>
+  );
+}
