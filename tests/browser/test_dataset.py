@@ -46,7 +46,7 @@ def test_decisions_are_shown_changed_and_taken_back(page, server, path, check_ac
     expect(page.get_by_text("The search sees 60 of 90 rows.")).to_be_visible()
     page.get_by_role("button", name="Edit peak flow").click()
     page.get_by_label("Binning").select_option("own")
-    page.get_by_label("Cut points").fill("4, 6")
+    page.get_by_label("Cut points", exact=True).fill("4, 6")
     page.get_by_role("button", name="Apply").click()
     expect(flow).to_contain_text("(4, 6]")
     page.get_by_label("Use town").click()

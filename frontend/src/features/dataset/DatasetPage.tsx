@@ -70,7 +70,7 @@ function DatasetView({ dataset }: { dataset: Dataset }): ReactElement {
       <Button
         leftSection={<IconPlayerPlayFilled size={14} />}
         loading={saving}
-        onClick={() => start.mutate({ dataset_id: dataset.id })}
+        onClick={() => start.mutate({ dataset_id: dataset.id, metric: "auto" })}
       >
         Learn network
       </Button>
