@@ -108,7 +108,10 @@ function Gaps({ dataset: { preparation, profile }, change }: PreparingProps): Re
   });
   const policies = Object.entries(GAP_POLICIES).map(([value, label]) => ({
     value,
-    label: value === "drop" ? `${label} (${formatNumber(profile.complete_rows)} remain)` : label,
+    label:
+      value === "drop"
+        ? `${label} (${formatNumber(profile.rows_if_dropped ?? profile.complete_rows)} remain)`
+        : label,
   }));
   const found = gappy.length ? `In ${plural(gappy.length, "column")}.` : "No row has a gap.";
   return (
