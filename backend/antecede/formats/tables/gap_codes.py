@@ -44,7 +44,7 @@ def _low_codes(values: Values) -> list[float]:
     negative: list[float] = values[values < 0].tolist()
     rest = values[len(negative) :]
     if len(negative) <= MOST_CODES and len(rest) > 1 and _are_codes(negative, LOW_CODE):
-        in_scale = negative[-1] == -1 and rest[0] == 0 and rest[-1] <= 3 * len(negative)
+        in_scale = negative[-1] == -1 and rest[-1] <= (3 if rest[0] == 0 else 1) * len(negative)
         if not in_scale and (len(negative) == 1 or negative[-1] < -1 or rest[0] > 0):
             return negative
     return _outlying(values, LOW_CODE)
