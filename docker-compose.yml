@@ -29,7 +29,9 @@ services:
         - CMD
         - python
         - -c
-        - from urllib.request import urlopen; urlopen("http://127.0.0.1:8000/api/health")
+        - >-
+          from urllib.request import ProxyHandler, build_opener;
+          build_opener(ProxyHandler({})).open("http://127.0.0.1:8000/api/health")
       interval: 5s
       timeout: 10s
       start_period: 2m
@@ -54,7 +56,7 @@ services:
       interval: 2s
       start_period: 1m
 
-  # Messages only wake workers, so Redis keeps nothing on disk.
+  # The database owns the work, so Redis keeps nothing on disk.
   redis:
     image: redis:7
     restart: unless-stopped

@@ -1,11 +1,12 @@
 """What docker-compose.yml promises. `team_server` runs its commands as plain processes."""
 
+import os
 import subprocess
 import sys
 
 import yaml
 
-from tests.deployments import COMPOSE_FILE
+from tests.deployments import COMPOSE_FILE, free_port
 from tests.runs import chain_csv
 
 SERVICES = yaml.safe_load(COMPOSE_FILE.read_text())["services"]
@@ -31,7 +32,8 @@ def test_workers_wait_for_the_migration_and_can_be_scaled():
 
 def test_its_commands_make_a_deployment_that_keeps_nothing_in_folders(team_server):
     _, _python, *health_check = team_server.services["api"]["healthcheck"]["test"]
-    subprocess.run([sys.executable, *health_check], check=True)
+    dead_proxy = {"http_proxy": f"http://127.0.0.1:{free_port()}", "no_proxy": ""}
+    subprocess.run([sys.executable, *health_check], env=os.environ | dead_proxy, check=True)
     run = team_server.start_run(team_server.upload("chain.csv", chain_csv()))
     assert team_server.wait_for_run(run)["status"] == "finished"
     assert [path.name for path in team_server.folder.rglob("*") if path.is_file()] == ["log"]

@@ -98,10 +98,10 @@ def _change_runs() -> None:
     with op.batch_alter_table("runs", recreate="always" if early else "never") as runs:
         runs.alter_column("priority", new_column_name="kind", type_=sa.Text())
         runs.add_column(sa.Column("shared_settings_id", sa.Text(), nullable=True), **early)
-        runs.add_column(
-            sa.Column("catching_up", sa.Boolean(), nullable=False, server_default=sa.false()),
-            **early,
-        )
+        for flag in ("catching_up", "stand_in"):
+            runs.add_column(
+                sa.Column(flag, sa.Boolean(), nullable=False, server_default=sa.false()), **early
+            )
         runs.add_column(sa.Column("version", sa.Text(), nullable=True), **early)
         runs.create_foreign_key(
             "fk_runs_shared_settings_id",

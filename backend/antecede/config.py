@@ -4,8 +4,9 @@ from ipaddress import ip_address
 from pathlib import Path
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+from sqlalchemy import URL
 
 from antecede.core.errors import InputError
 
@@ -23,13 +24,22 @@ class Config(BaseSettings):
     heavy_requests: int = Field(3, ge=1, description="Imports and the like that compute at once.")
     max_request_seconds: float = Field(900, gt=0, description="For one heavy request.")
 
+    @field_validator("token", "database_url", "broker_url", mode="before")
+    @classmethod
+    def _strip(cls, given: object) -> object:
+        """Files of secrets often leave a space or a line break at the end."""
+        return given.strip() or None if isinstance(given, str) else given
+
     @property
     def database(self) -> str:
-        return self.database_url or f"sqlite:///{self.data_dir.resolve() / 'antecede.db'}"
+        return self.database_url or self._sqlite_url("antecede.db")
 
     @property
     def broker(self) -> str:
-        return self.broker_url or f"sqla+sqlite:///{self.data_dir.resolve() / 'queue.db'}"
+        return self.broker_url or f"sqla+{self._sqlite_url('queue.db')}"
+
+    def _sqlite_url(self, name: str) -> str:
+        return URL.create("sqlite", database=str(self.data_dir.resolve() / name)).render_as_string()
 
     @property
     def uses_data_dir(self) -> bool:

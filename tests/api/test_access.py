@@ -61,6 +61,22 @@ def test_signing_in_and_out(team_server, stranger):
     assert stranger.get("/api/runs").status_code == 401
 
 
+def test_a_cookie_copied_before_signing_out_is_useless_and_others_stay(team_server, stranger):
+    def sign_in():
+        stranger.cookies.clear()
+        answer = stranger.post("/api/session", json={"token": team_server.token})
+        return {"Cookie": answer.headers["set-cookie"].partition(";")[0]}
+
+    other, copied = sign_in(), sign_in()
+    assert stranger.get("/api/runs", headers=copied).status_code == 200
+    for _ in range(2):
+        assert stranger.delete("/api/session", headers=copied).status_code == 204
+    assert stranger.get("/api/runs", headers=copied).status_code == 401
+    assert stranger.delete("/api/runs/1", headers=copied).status_code == 401
+    assert stranger.get("/api/session", headers=copied).json()["signed_in"] is False
+    assert stranger.get("/api/runs", headers=other).status_code == 200
+
+
 @pytest.mark.parametrize("path", ["/", "/runs/1", "/api/docs", "/api/runs", "/api/nothing"])
 def test_everything_is_served_under_a_strict_policy(server, path):
     response = server.client.get(path)

@@ -119,6 +119,16 @@ def test_stop_reaches_a_run_in_each_state(do, read, add_run):
     assert read(running).ended_at >= read(queued).ended_at
 
 
+def test_a_stop_waits_for_a_worker_rather_than_keep_a_chain(do, read, add_run):
+    run = add_run(stand_in=True)
+    do(queue.request_stop, Run.id == run)
+    statuses = [read(run).status]
+    for _ in range(queue.MAX_ATTEMPTS):
+        assert do(queue.write_claimed, do(claim_next)) is True
+        statuses += [status for _, status in do(lose_workers)]
+    assert statuses == ["queued", "queued", "queued", "stopped"]
+
+
 def test_continuing_takes_back_a_stop_that_a_worker_has_yet_to_obey(do, read, add_run):
     ended, failed, running = add_run(status="finished"), add_run(status="failed"), add_run()
     claim = do(claim_next)

@@ -18,13 +18,14 @@ from antecede.api import (
     runs,
 )
 from antecede.api.errors import PROBLEMS, handle_errors
-from antecede.api.guards import BrowserHeaders, SizeLimit
+from antecede.api.guards import BrowserHeaders, RoomToDelete, SizeLimit
 from antecede.api.pages import serve_pages
 from antecede.api.pool import Pool
 from antecede.api.refused_uploads import RefusedUploads
 from antecede.config import Config
 from antecede.services.broker import Broker
 from antecede.store.database import Sessions
+from antecede.store.disk import Disk
 
 _RESOURCES = (
     dataset_imports,
@@ -60,16 +61,18 @@ def create_api() -> FastAPI:
     return app
 
 
-def create_app(config: Config, sessions: Sessions, broker: Broker) -> FastAPI:
+def create_app(config: Config, sessions: Sessions, broker: Broker, disk: Disk) -> FastAPI:
     app = create_api()
     app.state.config = config
     app.state.sessions = sessions
     app.state.broker = broker
     app.state.newsroom = events.Newsroom(sessions)
+    app.state.disk = disk
     app.state.pool = Pool(config)
     app.state.refused_uploads = RefusedUploads()
     serve_pages(app)
     app.add_middleware(SizeLimit)
-    app.add_middleware(access.Gate, config=config)
+    app.add_middleware(RoomToDelete, disk=disk)
+    app.add_middleware(access.Gate, config=config, sessions=sessions)
     app.add_middleware(BrowserHeaders)
     return app

@@ -26,11 +26,14 @@ _RACES = (IntegrityError, ObjectDeletedError, StaleDataError)
 _OUTAGES = (OperationalError, PoolTimeoutError)
 _NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _POSTGRESQL_DISK_FULL = "53100"
+_DEADLOCK = "40P01"
 
 OUT_OF_MEMORY = (
     "The server gave up on this request, most likely for lack of memory. Try fewer rows or columns."
 )
-_DISK_FULL = "The server's disk is full, so nothing was saved. Free some space."
+_DISK_FULL = (
+    "The server's disk is full, so nothing was saved. Delete datasets or runs, or free some space."
+)
 _NO_DATABASE = "The database does not answer. Try again soon."
 _OWN_FAULT = "The server hit a fault of its own. Its log has the details."
 _RACE_LOST = "Someone changed or deleted this meanwhile. Reload and try again."
@@ -83,7 +86,7 @@ def refusal_for(error: Exception) -> RefusalError:
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             return RefusalError(status, str(error))
-    if isinstance(error, _RACES):
+    if isinstance(error, _RACES) or getattr(error.__cause__, "sqlstate", None) == _DEADLOCK:
         return RefusalError(409, _RACE_LOST)
     if isinstance(error, _OUTAGES):
         log.warning("The database does not answer: %s", error)

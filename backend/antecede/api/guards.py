@@ -1,10 +1,14 @@
-"""What holds for every request and response: a limit on size, and headers that bind browsers."""
+"""What holds for every request and response: a limit on size, room to delete, and headers."""
+
+from contextlib import AsyncExitStack
 
 from fastapi import HTTPException
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from antecede.api.errors import problem
+from antecede.store.disk import Disk
 
 MAX_UPLOAD_MB = 500
 MAX_BODY_MB = 10
@@ -37,6 +41,27 @@ class BrowserHeaders:
             await send(message)
 
         await self._app(scope, receive, send_with_headers)
+
+
+class RoomToDelete:
+    """A DELETE works on a full disk, and gives space back: before it answers, if that is scarce."""
+
+    def __init__(self, app: ASGIApp, disk: Disk) -> None:
+        self._app = app
+        self._disk = disk
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("method") != "DELETE":
+            return await self._app(scope, receive, send)
+        async with AsyncExitStack() as loan:
+            scarce = await run_in_threadpool(self._disk.lend_reserve)
+            loan.push_async_callback(run_in_threadpool, self._disk.take_back_reserve)
+
+            async def send_when_there_is_room(message: Message) -> None:
+                await loan.aclose()
+                await send(message)
+
+            return await self._app(scope, receive, send_when_there_is_room if scarce else send)
 
 
 class SizeLimit:

@@ -13,28 +13,32 @@ router = APIRouter(tags=["health"])
 class Health(BaseModel):
     version: str
     database: bool
-    broker: bool = Field(description="Without it, runs begin up to a second later.")
+    disk_full: bool = Field(description="SQLite's disk. Reading and deleting still work.")
+    broker: bool = Field(description="Without it, runs begin a few seconds later.")
     workers: int = Field(description="How many are alive, also those that are still starting.")
     starting: bool = Field(description="Workers are alive, but none can take a run yet.")
     compiling: bool = Field(description="They are compiling, as after an install or upgrade.")
 
 
 @router.get(
-    "/health", responses={503: {"model": Health, "description": "The database does not answer."}}
+    "/health", responses={503: {"model": Health, "description": "Nothing can be stored now."}}
 )
 def get_health(
     request: Request, response: Response, session: SessionDep, broker: BrokerDep, config: ConfigDep
 ) -> Health:
     """200 when uploads and runs can be accepted. It needs no token."""
+    disk_full = request.app.state.disk.is_full()
     try:
-        states, database = live_states(session, config.worker_timeout), True
+        states, database = live_states(session, config.worker_timeout, writable=not disk_full), True
     except SQLAlchemyError:
-        states, database, response.status_code = [], False, 503
+        states, database = [], False
+    response.status_code = 200 if database and not disk_full else 503
     session.close()
     starting = bool(states) and set(states) <= {"starting", "compiling"}
     return Health(
         version=request.app.version,
         database=database,
+        disk_full=disk_full,
         broker=broker.answers(),
         workers=len(states),
         starting=starting,

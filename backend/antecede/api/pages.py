@@ -1,5 +1,6 @@
 """The built frontend, and the API's own documentation. Neither loads from another host."""
 
+import mimetypes
 import secrets
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from starlette.types import Scope
 from antecede.api.guards import POLICY
 
 PAGES = Path(__file__).resolve().parents[1] / "pages"
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 class _PageRoute(Route):
@@ -24,6 +26,9 @@ class _PageRoute(Route):
 
 
 def serve_pages(app: FastAPI) -> None:
+    # On Windows these come from the registry, where other programs leave wrong ones.
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     app.mount("/swagger", StaticFiles(packages=[("fastapi_offline", "static")]))
     app.router.routes += [Route("/api/docs", _documentation), _PageRoute("/{path:path}", _page)]
 

@@ -1,5 +1,6 @@
 """`antecede serve`."""
 
+import logging
 import os
 import signal
 import socket
@@ -17,6 +18,8 @@ from antecede.logs import start_logging
 
 if TYPE_CHECKING:
     from antecede.config import Config
+
+log = logging.getLogger(__name__)
 
 
 def serve(
@@ -37,6 +40,7 @@ def serve(
     from antecede.config import is_loopback, read_config
     from antecede.services.broker import Broker
     from antecede.store.database import connect, open_sessions
+    from antecede.store.disk import Disk
     from antecede.store.schema import migrate
     from antecede.worker.supervisor import Supervisor
     from antecede.worker.sweeper import start_sweeper
@@ -55,12 +59,16 @@ def serve(
         listener = stack.enter_context(_bind(host, port))
         engine, broker = connect(config.database), Broker(config.broker)
         stack.callback(engine.dispose)
-        migrate(engine)
-        broker.answers()
+        disk = Disk(engine)
+        with disk.lending_reserve():
+            migrate(engine)
+            disk.allow_shrinking()
+            if fault := broker.fault():
+                log.warning("The broker does not answer, so runs begin later: %s", fault)
         supervisor = Supervisor(config, _cores() if workers is None else workers)
         stack.callback(supervisor.close)
         sessions = open_sessions(engine)
-        start_sweeper(config, sessions, broker)
+        start_sweeper(config, sessions, broker, disk.fill_reserve)
 
         from antecede.api.app import create_app
         from antecede.api.server import Server
@@ -72,7 +80,7 @@ def serve(
             if not no_browser:
                 threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
-        Server(create_app(config, sessions, broker), announce, supervisor.dismiss).serve_on(
+        Server(create_app(config, sessions, broker, disk), announce, supervisor.dismiss).serve_on(
             listener
         )
     # An ordinary exit would wait for any request still computing, such as a large import.

@@ -2,8 +2,9 @@
 
 import os
 import signal
-import sys
 import threading
+import time
+from contextlib import suppress
 from typing import Annotated
 
 import typer
@@ -14,7 +15,7 @@ _LEAVE_SECONDS = 1.5
 
 
 def worker(
-    supervised: Annotated[bool, typer.Option(hidden=True)] = False,
+    supervised: Annotated[int | None, typer.Option(hidden=True)] = None,
     kind: Annotated[
         list[str] | None,
         typer.Option(help="Take only this kind of work, such as search or experiment. Repeatable."),
@@ -25,7 +26,7 @@ def worker(
         signal.signal(ending, lambda *_: os._exit(0))
     closing = threading.Event()
     if supervised:
-        threading.Thread(target=_follow_supervisor, daemon=True).start()
+        threading.Thread(target=_follow_supervisor, args=(supervised,), daemon=True).start()
     start_logging()
 
     from antecede.config import read_config
@@ -55,6 +56,12 @@ def worker(
     os._exit(0 if signals else 1)
 
 
-def _follow_supervisor() -> None:
-    os.read(sys.stdin.fileno(), 1)
-    os.kill(os.getpid(), signal.SIGTERM)
+def _follow_supervisor(pid: int) -> None:
+    """Not by reading a pipe: on Windows that deadlocks with the loading of NumPy."""
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        supervisor = psutil.Process(pid)
+        while supervisor.is_running() and supervisor.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.2)
+    signal.raise_signal(signal.SIGTERM)

@@ -215,6 +215,9 @@ class Run(Queued):
     catching_up: Mapped[bool] = mapped_column(
         default=False, server_default=false(), doc="Repeating what an earlier attempt had done."
     )
+    stand_in: Mapped[bool] = mapped_column(
+        default=False, server_default=false(), doc="The result so far is a step, such as a chain."
+    )
     version: Mapped[str | None] = mapped_column(doc="Of the Antecede that made the result.")
 
     # Copied from `result`, so that lists need not read it.

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Update, case, func, literal, select, update
+from sqlalchemy import ColumnElement, Update, case, func, literal, select, true, update
 from sqlalchemy.orm import Session
 
 from antecede.store.columns import DatabaseClock, UtcTime
@@ -106,7 +106,7 @@ def _recover(session: Session, model: type[Queued], timeout: float) -> list[tupl
 
 def request_stop(session: Session, which: ColumnElement[bool], model: type[Queued] = Run) -> None:
     """What is queued stops here and now; what is running, when its worker sees the flag."""
-    queued = model.status == "queued"
+    queued = (model.status == "queued") & _can_stop_unattended(model)
     session.execute(
         _change(model, which, model.status.in_(ACTIVE)).values(
             stop_requested=True,
@@ -154,7 +154,15 @@ def _change_claimed(claim: Claim) -> Update:
 
 
 def _requeued(model: type[Queued]) -> dict[str, object]:
+    stopped = model.stop_requested & _can_stop_unattended(model)
     return {
-        "status": case((model.stop_requested, "stopped"), else_="queued"),
-        "ended_at": case((model.stop_requested, literal(utc_now(), UtcTime))),
+        "status": case((stopped, "stopped"), else_="queued"),
+        "ended_at": case((stopped, literal(utc_now(), UtcTime))),
     }
+
+
+def _can_stop_unattended(model: type[Queued]) -> ColumnElement[bool]:
+    """A single run that has only a chain to show needs a worker, to make a network of it."""
+    if model is not Run:
+        return true()
+    return ~Run.stand_in | (Run.kind != "search") | (Run.lost_attempts + 1 >= MAX_ATTEMPTS)

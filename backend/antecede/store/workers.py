@@ -1,6 +1,6 @@
 """Which workers are alive, by their heartbeats."""
 
-from sqlalchemy import delete, insert, select, update
+from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from antecede.store.columns import DatabaseClock
@@ -15,10 +15,11 @@ def report_state(session: Session, name: str, state: WorkerState) -> None:
         session.execute(insert(Worker).values(name=name, **values))
 
 
-def live_states(session: Session, timeout: float) -> list[WorkerState]:
-    return list(
-        session.scalars(select(Worker.state).where(Worker.heartbeat >= DatabaseClock() - timeout))
-    )
+def live_states(session: Session, timeout: float, *, writable: bool = True) -> list[WorkerState]:
+    """Where no heartbeat can be written, of those that were alive when the last one was."""
+    last = select(func.max(Worker.heartbeat)).correlate(None).scalar_subquery()
+    alive = Worker.heartbeat >= (DatabaseClock() if writable else last) - timeout
+    return list(session.scalars(select(Worker.state).where(alive)))
 
 
 def sign_off(session: Session, name: str, timeout: float) -> None:

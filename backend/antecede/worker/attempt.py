@@ -10,14 +10,14 @@ from sqlalchemy.orm import Session
 
 from antecede.config import Config
 from antecede.core.result import Result
-from antecede.core.search import Snapshot, search
+from antecede.core.search import Snapshot, is_stand_in, search
 from antecede.services.learning import complete
 from antecede.services.scorers import borrow_scorer
 from antecede.store import queue
 from antecede.store.database import Sessions
 from antecede.store.models import utc_now
 from antecede.worker.inputs import Inputs, load_inputs
-from antecede.worker.record import RunWriter
+from antecede.worker.record import ClaimWriter, RunWriter
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +32,7 @@ class Attempt:
     ) -> None:
         self.claim = claim
         self.successor: queue.Claim | None = None
+        self._sessions = sessions
         self._urgent = urgent
         self._writer = RunWriter(sessions, claim)
         self._single = claim.work.kind == "search"
@@ -90,11 +91,15 @@ class Attempt:
             if inputs := self._inputs:
                 snapshots, latest = inputs.trail.take_new(with_end=False), inputs.trail.latest
                 behind, result = inputs.trail.catching_up, None
+                flags = {"catching_up": behind}
                 if latest and latest is not shown and not latest.stop_reason and not behind:
                     shown, result = latest, inputs.summarise(latest)
-                stop_requested = self._writer.write(snapshots, result, catching_up=behind)
+                    flags["stand_in"] = is_stand_in(latest)
+                stop_requested = self._writer.write(snapshots, result, **flags)
             else:
                 stop_requested = self._writer.write()
+            if self.successor:  # A search may take long to end, and that claim must not lapse.
+                ClaimWriter(self._sessions, self.successor).write_columns()
             if stop_requested is None or stop_requested or time.monotonic() > self._deadline:
                 self._stop.set()
             elif not self._single and not self._stop.is_set():

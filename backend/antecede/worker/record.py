@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
-from importlib.metadata import version
 from typing import TypeVar
 
 from sqlalchemy.exc import InterfaceError, InternalError, OperationalError
@@ -21,7 +20,6 @@ Answer = TypeVar("Answer")
 
 OUTAGES = (OperationalError, InternalError, InterfaceError)
 _COPIED = ("score", "evaluations", "factor_evaluations", "seconds", "stop_reason", "comparison")
-_VERSION = version("antecede")
 
 
 class ClaimWriter:
@@ -69,7 +67,7 @@ class RunWriter(ClaimWriter):
         if result:
             stored = result.model_dump(mode="json")
             columns |= {name: stored[name] for name in _COPIED}
-            columns |= {"result": stored, "arc_count": len(result.arcs), "version": _VERSION}
+            columns |= {"result": stored, "arc_count": len(result.arcs), "version": result.version}
         if not snapshots:
             return self.write_columns(**columns)
         self.event_count += 1

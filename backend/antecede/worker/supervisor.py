@@ -42,9 +42,9 @@ class Supervisor:
             worker.wait()
 
     def _start_worker(self) -> subprocess.Popen[bytes]:
-        # The pipe closes however this process ends, and that tells the worker to leave.
-        command = [sys.executable, "-P", "-m", "antecede", "worker", "--supervised"]
-        return subprocess.Popen(command, stdin=subprocess.PIPE, env=self._environment)
+        pid = str(os.getpid())
+        command = [sys.executable, "-P", "-m", "antecede", "worker", "--supervised", pid]
+        return subprocess.Popen(command, stdin=subprocess.DEVNULL, env=self._environment)
 
     def _watch(self) -> None:
         """Restarts slow down while workers keep dying, so that a loop does not take the machine."""

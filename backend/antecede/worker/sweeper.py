@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 
 from sqlalchemy.exc import SQLAlchemyError
 
@@ -16,13 +17,16 @@ log = logging.getLogger(__name__)
 _TIDY_SECONDS = 60
 
 
-def start_sweeper(config: Config, sessions: Sessions, broker: Broker) -> None:
+def start_sweeper(
+    config: Config, sessions: Sessions, broker: Broker, tidy: Callable[[], None] = lambda: None
+) -> None:
+    """`tidy` is called once a minute."""
     threading.Thread(
-        target=_sweep, args=(config, sessions, broker), name="sweeper", daemon=True
+        target=_sweep, args=(config, sessions, broker, tidy), name="sweeper", daemon=True
     ).start()
 
 
-def _sweep(config: Config, sessions: Sessions, broker: Broker) -> None:
+def _sweep(config: Config, sessions: Sessions, broker: Broker, tidy: Callable[[], None]) -> None:
     grace = config.worker_timeout / 2
     steady_since = looked = tidied = time.time()
     while True:
@@ -45,4 +49,5 @@ def _sweep(config: Config, sessions: Sessions, broker: Broker) -> None:
                 broker.announce(claim.work)
         if looked - tidied > _TIDY_SECONDS:
             broker.tidy()
+            tidy()
             tidied = looked

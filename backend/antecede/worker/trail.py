@@ -95,7 +95,7 @@ class Trail:
 
 def _cut_short(end: Snapshot, best: Snapshot) -> Snapshot:
     """The end of a retry that never caught up. A chain is only a step towards a network."""
-    kept = end if end.score > best.score or best.found_in == "chain" else best
+    kept = end if end.score > best.score or is_stand_in(best) else best
     seconds = max(end.seconds, best.seconds)
     return kept.model_copy(update={"stop_reason": end.stop_reason, "seconds": seconds})
 

@@ -30,6 +30,12 @@ export function ServerBanner(): ReactNode {
       "The database does not answer. This page carries on by itself once it is back.",
     );
   }
+  if (health.disk_full) {
+    return banner(
+      "red",
+      "The server's disk is full, so nothing new is saved. Delete datasets or runs, or free some space.",
+    );
+  }
   if (health.workers === 0) {
     return banner(
       "yellow",
