@@ -1,5 +1,19 @@
-"""A run as one HTML file that loads nothing and runs no script."""
+"""A network as a figure, and as one HTML file that loads nothing and runs no script."""
 
-from antecede.formats.report.page import Report, ReportedConfidence, ReportedReference, render
+from antecede.formats.report.figure import Figure
+from antecede.formats.report.page import (
+    Report,
+    ReportedConfidence,
+    ReportedReference,
+    ReportedSearch,
+    render,
+)
 
-__all__ = ["Report", "ReportedConfidence", "ReportedReference", "render"]
+__all__ = [
+    "Figure",
+    "Report",
+    "ReportedConfidence",
+    "ReportedReference",
+    "ReportedSearch",
+    "render",
+]

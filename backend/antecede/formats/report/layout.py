@@ -1,119 +1,115 @@
-"""A layered drawing of a DAG, parents above children (after Sugiyama, Tagawa and Toda, 1981)."""
+"""Where a figure's nodes and arcs go: in layers, folded into rows, or as somebody placed them."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
-from statistics import fmean
 
+import networkx as nx
 import numpy as np
-from scipy.optimize import isotonic_regression
 
-from antecede.core.network import Arc, Network
+from antecede.core.network import Arc
+from antecede.formats.report.layers import Size, depths, in_layers
+from antecede.formats.report.marks import Point
+from antecede.formats.report.routes import Box, Route, bent_around, overlapping
 
-Point = tuple[float, float]
-# A variable, or the point where a long arc passes a layer.
-Node = str | tuple[Arc, int]
-
+PAGE_WIDTH = 700
 GAP = 14
-LAYER_HEIGHT = 70
-NARROWEST = 700
-MAX_STRETCH = 3
-SWEEPS = 12
-MAX_BENDS = 20_000
+LAYERS_OF_A_CHAIN = 10
+NODES_PER_LAYER_OF_A_CHAIN = 1.3
+MOST_NODES_AVOIDED = 300
 
 
 @dataclass(frozen=True)
 class Layout:
-    centres: dict[str, Point]
-    routes: dict[Arc, list[Point]]
-    width: float
-    height: float
+    boxes: dict[str, Box]
+    routes: dict[Arc, Route]
 
 
-def lay_out(widths: Mapping[str, float], arcs: Sequence[Arc]) -> Layout:
-    """`widths` has every variable. Those without arcs go in rows at the bottom."""
-    depth = _depths(arcs)
-    straight = sum(depth[child] - depth[parent] - 1 for parent, child in arcs) > MAX_BENDS
-    layers: list[list[Node]] = [[] for _ in range(max(depth.values(), default=-1) + 1)]
-    for name, level in depth.items():
-        layers[level].append(name)
-    paths: dict[Arc, list[Node]] = {}
-    for arc in arcs:
-        bends = [] if straight else [(arc, n) for n in range(depth[arc[0]] + 1, depth[arc[1]])]
-        for bend in bends:
-            layers[bend[1]].append(bend)
-        paths[arc] = [arc[0], *bends, arc[1]]
-    size = {node: widths[node] if isinstance(node, str) else 0 for row in layers for node in row}
-    across = _arrange(layers, list(paths.values()), size)
-    span = max(across.values(), default=0) - min(across.values(), default=0)
-    stretch = min(max(0.8 * NARROWEST / (span or 1), 1), MAX_STRETCH)
-    across = {node: place * stretch for node, place in across.items()}
-    left = min((across[node] - size[node] / 2 for node in size), default=0) - GAP
-    width = max((across[node] + size[node] / 2 for node in size), default=0) + GAP - left
-    left -= max(NARROWEST - width, 0) / 2
-    width = max(width, NARROWEST)
-    points = {
-        node: (across[node] - left, (level + 0.5) * LAYER_HEIGHT)
-        for level, row in enumerate(layers)
-        for node in row
-    }
-    centres = {name: points[name] for name in depth}
-    x, y = width, len(layers) * LAYER_HEIGHT - LAYER_HEIGHT / 4
-    for name in (name for name in widths if name not in depth):
-        if x + widths[name] + GAP > width:
-            x, y = GAP, y + LAYER_HEIGHT / 2
-        centres[name] = (x + widths[name] / 2, y)
-        x += widths[name] + GAP
-    routes = {arc: [points[node] for node in path] for arc, path in paths.items()}
-    return Layout(centres, routes, width, y + LAYER_HEIGHT / 4)
+def lay_out(
+    sizes: Mapping[str, Size], arcs: Sequence[Arc], positions: Mapping[str, Sequence[float]]
+) -> Layout:
+    """An arc points down unless that closes a cycle of earlier ones. Lone nodes go at the bottom.
+
+    `positions` count only if they cover every variable.
+    """
+    if sizes and sizes.keys() <= positions.keys():
+        return _with_routes(_moved_apart(sizes, positions), arcs)
+    downward = _downward(arcs)
+    depth = depths(list(dict.fromkeys(downward.values())))
+    layers = len(set(depth.values()))
+    if layers >= LAYERS_OF_A_CHAIN and len(depth) <= NODES_PER_LAYER_OF_A_CHAIN * layers:
+        chain = {name: sizes[name] for name in sorted(depth, key=depth.__getitem__)}
+        layout = _with_routes(_in_rows(chain, (0, 0), PAGE_WIDTH, gap=48, turning=True), arcs)
+    else:
+        boxes, routes = in_layers(sizes, list(dict.fromkeys(downward.values())), depth)
+        turned = {arc: routes[laid][:: 1 if laid == arc else -1] for arc, laid in downward.items()}
+        layout = Layout(boxes, turned)
+    left, _, right, bottom = frame_of(layout)
+    width = max(right - left, PAGE_WIDTH * 0.6)
+    alone = {name: size for name, size in sizes.items() if name not in depth}
+    rest = _in_rows(alone, (left, bottom + 2 * GAP), width, gap=GAP, turning=False)
+    return Layout(layout.boxes | rest, layout.routes)
 
 
-def _depths(arcs: Sequence[Arc]) -> dict[str, int]:
-    network = Network.from_arcs((), arcs)
-    children = Network.from_arcs((), [(child, parent) for parent, child in arcs]).parents
-    depth: dict[str, int] = {}
-    for name in network.ordering():
-        depth[name] = max((depth[parent] + 1 for parent in network.parents[name]), default=0)
-    # Moving a variable down to its nearest child shortens more arcs than it lengthens.
-    for name in reversed(depth):
-        if len(children[name]) >= len(network.parents[name]):
-            depth[name] = min(depth[child] for child in children[name]) - 1
-    return depth
+def frame_of(layout: Layout) -> tuple[float, float, float, float]:
+    """Left, top, right and bottom."""
+    points = [point for route in layout.routes.values() for point in route]
+    for x, y, width, height in layout.boxes.values():
+        points += [(x - width / 2, y - height / 2), (x + width / 2, y + height / 2)]
+    across, down = zip(*(points or [(0, 0)]), strict=True)
+    return min(across), min(down), max(across), max(down)
 
 
-def _arrange(
-    layers: list[list[Node]], paths: list[list[Node]], size: dict[Node, float]
-) -> dict[Node, float]:
-    """Sweep down and up, putting each node near the mean of its neighbours in the last layer."""
-    above: dict[Node, list[Node]] = defaultdict(list)
-    below: dict[Node, list[Node]] = defaultdict(list)
-    for path in paths:
-        for upper, lower in pairwise(path):
-            above[lower].append(upper)
-            below[upper].append(lower)
-    across: dict[Node, float] = {}
-    for row in layers:
-        across |= _spread(dict.fromkeys(row, 0.0), size)
-    for sweep in range(SWEEPS):
-        for row in reversed(layers) if sweep % 2 else layers:
-            wanted = {}
-            for node in row:
-                both = above[node] + below[node]
-                near = (
-                    both if sweep >= SWEEPS - 3 else (below if sweep % 2 else above)[node] or both
-                )
-                wanted[node] = fmean(across[other] for other in near)
-            across |= _spread(wanted, size)
-    return across
+def _downward(arcs: Iterable[Arc]) -> dict[Arc, Arc]:
+    graph: nx.DiGraph[str] = nx.DiGraph()
+    downward = {}
+    for parent, child in arcs:
+        graph.add_nodes_from((parent, child))
+        laid = (child, parent) if nx.has_path(graph, child, parent) else (parent, child)
+        graph.add_edge(*laid)
+        downward[parent, child] = laid
+    return downward
 
 
-def _spread(wanted: dict[Node, float], size: dict[Node, float]) -> dict[Node, float]:
-    """The places closest to those wanted at which no two nodes overlap."""
-    row = sorted(wanted, key=wanted.__getitem__)
-    if not row:
-        return {}
-    steps = ((size[one] + size[other]) / 2 + GAP for one, other in pairwise(row))
-    offsets = np.array([0, *accumulate(steps)])
-    shifts = isotonic_regression(np.array([wanted[node] for node in row]) - offsets).x
-    return dict(zip(row, (shifts + offsets).tolist(), strict=True))
+def _in_rows(
+    sizes: Mapping[str, Size], corner: Point, width: float, *, gap: float, turning: bool
+) -> dict[str, Box]:
+    """If `turning`, every other row runs back, and full rows are spread over the width."""
+    rows: list[list[str]] = []
+    used = np.inf
+    for name, size in sizes.items():
+        if used + size.width > width:
+            rows.append([])
+            used = 0
+        rows[-1].append(name)
+        used += size.width + gap
+    boxes, top = {}, corner[1]
+    for number, row in enumerate(rows):
+        height = max(sizes[name].height for name in row)
+        spread = turning and row is not rows[-1] and len(row) > 1
+        step = (width - sum(sizes[name].width for name in row)) / (len(row) - 1) if spread else gap
+        left = 0.0
+        for name in row:
+            x = left + sizes[name].width / 2
+            x = width - x if turning and number % 2 else x
+            boxes[name] = Box(corner[0] + x, top + height / 2, *sizes[name])
+            left += sizes[name].width + step
+        top += height + gap
+    return boxes
+
+
+def _moved_apart(
+    sizes: Mapping[str, Size], positions: Mapping[str, Sequence[float]]
+) -> dict[str, Box]:
+    """Names may need more room here than in the font that they were arranged in."""
+    placed = np.array([(*positions[name][:2], *size) for name, size in sizes.items()], np.float64)
+    for scale in (1, 1.1, 1.25, 1.5):
+        boxes = placed * (scale, scale, 1, 1)
+        if overlapping(boxes, boxes).sum() == len(boxes):
+            break
+    return {name: Box(*box) for name, box in zip(sizes, boxes.tolist(), strict=True)}
+
+
+def _with_routes(boxes: dict[str, Box], arcs: Sequence[Arc]) -> Layout:
+    obstacles = np.array(list(boxes.values()))[: None if len(boxes) <= MOST_NODES_AVOIDED else 0]
+    routes = {arc: bent_around(boxes[arc[0]], boxes[arc[1]], obstacles) for arc in arcs}
+    return Layout(boxes, routes)

@@ -1,14 +1,20 @@
 """What a report holds, and its rendering."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
-from antecede.core.graphs import Comparison, Differences, Edge, undirected_arcs
+from antecede.core.graphs import Comparison, Differences, Edge, Overlap
+from antecede.core.graphs.confidence import as_drawn
+from antecede.core.inference.description import FamilyDescription
 from antecede.core.network import Arc
 from antecede.core.result import Result
-from antecede.formats.report.figures import NODE_HEIGHT, Style, draw_convergence, draw_graph
+from antecede.formats.report.convergence import draw_convergence
+from antecede.formats.report.figure import Figure
+from antecede.formats.report.marks import COLOURS, to_svg
 
 EdgeRow = tuple[Edge, bool]
 
@@ -18,8 +24,9 @@ LEAST_LISTED = 0.1
 @dataclass(frozen=True)
 class ReportedReference:
     name: str
-    score: float
+    overlap: Overlap
     differences: Differences
+    comparison: Comparison
 
 
 @dataclass(frozen=True)
@@ -29,27 +36,55 @@ class ReportedConfidence:
     edges: list[Edge]
     threshold: float
     averaged: list[Arc]
+    undirected: list[Arc]
     comparison: Comparison | None
 
 
 @dataclass(frozen=True)
+class ReportedSearch:
+    """`facts` and `script` are all that it takes to repeat the run, if anything does."""
+
+    result: Result
+    metric: str
+    choice: str | None
+    has_knowledge: bool
+    curve: list[tuple[int, float]]
+    facts: dict[str, str]
+    script: str | None
+
+
+@dataclass(frozen=True)
 class Report:
-    """`facts` and `script` are all that it takes to repeat the run."""
+    """`origin` ends the sentence "A Bayesian network …". `regressions` are by variable."""
 
     title: str
+    origin: str
     created_at: datetime
-    variables: tuple[str, ...]
-    metric: str
-    result: Result
-    curve: list[tuple[int, float]]
-    reference: ReportedReference | None
-    confidence: ReportedConfidence | None
-    facts: dict[str, str]
-    script: str
+    figure: Figure
+    notes: Sequence[str] = ()
+    regressions: Mapping[str, FamilyDescription] = field(default_factory=dict)
+    intervened: Sequence[str] = ()
+    reference: ReportedReference | None = None
+    confidence: ReportedConfidence | None = None
+    search: ReportedSearch | None = None
 
 
 def _number(value: float, decimals: int = 0) -> str:
     return f"{value:z,.{decimals}f}".replace("-", "−")
+
+
+def _significant(value: float) -> str:
+    return (
+        _number(value)
+        if 1000 <= abs(value) < 1e9
+        else f"{value:z#.3g}".rstrip(".").replace("-", "−")
+    )
+
+
+def _inline(figure: Figure, description: str) -> Markup:
+    picture = figure.picture()
+    least = Markup('<div style="min-width: {:.0f}px">').format(0.65 * picture.width)
+    return least + Markup(to_svg(picture, description, inline=True)) + Markup("</div>")
 
 
 _templates = Environment(
@@ -60,18 +95,23 @@ _templates = Environment(
     lstrip_blocks=True,
 )
 _templates.filters["number"] = _number
+_templates.filters["significant"] = _significant
 _templates.filters["percent"] = "{:.0%}".format
-_templates.globals["node_height"] = NODE_HEIGHT
+_templates.filters["inline"] = _inline
+_templates.globals["colours"] = COLOURS
 
 
 def _edge_tables(
-    confidence: ReportedConfidence, arcs: list[Arc]
+    confidence: ReportedConfidence, arcs: Sequence[Arc]
 ) -> tuple[list[EdgeRow], list[EdgeRow]]:
-    """Edges of the learned or averaged network, and the rest, with whether each is learned."""
+    """Edges of the learned or averaged network, and the rest, with whether each is learned.
+
+    Each points as the averaged network draws it or, failing that, as the learned one does.
+    """
     joined = {frozenset(arc) for arc in arcs}
     strong: list[EdgeRow] = []
     weak: list[EdgeRow] = []
-    for edge in confidence.edges:
+    for edge in as_drawn(as_drawn(confidence.edges, arcs), confidence.averaged):
         learned = frozenset((edge.parent, edge.child)) in joined
         if learned or edge.strength >= confidence.threshold:
             strong.append((edge, learned))
@@ -80,36 +120,37 @@ def _edge_tables(
     return strong, weak
 
 
+def _overlay(figure: Figure, reference: ReportedReference) -> Figure:
+    kinds = {(arc.parent, arc.child): str(arc.kind) for arc in reference.differences.arcs}
+    either_way = [arc for arc in reference.overlap.undirected if kinds.get(arc) == "deleted"]
+    return replace(figure, kinds=kinds, undirected=either_way, strengths=None, flagged=())
+
+
 def render(report: Report) -> str:
-    arcs, reference, confidence = report.result.arcs, report.reference, report.confidence
-    edges = confidence.edges if confidence else []
-    strengths = {frozenset((edge.parent, edge.child)): edge.strength for edge in edges}
-
-    def styles(drawn: list[Arc]) -> dict[Arc, Style]:
-        undirected = undirected_arcs(drawn)
-        return {
-            arc: Style(
-                "plain", strengths.get(frozenset(arc), 0) if confidence else None, arc in undirected
-            )
-            for arc in drawn
-        }
-
-    overlay = None
-    if reference:
-        kinds = {(arc.parent, arc.child): Style(arc.kind) for arc in reference.differences.arcs}
-        overlay = draw_graph(report.variables, arcs, dict.fromkeys(arcs, Style()) | kinds)
-    averaged = confidence and draw_graph(
-        report.variables, confidence.averaged, styles(confidence.averaged)
-    )
-    learned = styles(arcs)
-    strong, weak = _edge_tables(confidence, arcs) if confidence else ([], [])
+    figure, reference, confidence = report.figure, report.reference, report.confidence
+    averaged = plot = None
+    strong, weak = _edge_tables(confidence, figure.arcs) if confidence else ([], [])
+    if confidence:
+        strengths = {(edge.parent, edge.child): edge.strength for edge in confidence.edges}
+        figure = replace(figure, strengths=strengths)
+        flagged = [way for arc in figure.flagged for way in (arc, (arc[1], arc[0]))]
+        averaged = replace(
+            figure, arcs=confidence.averaged, undirected=confidence.undirected, flagged=flagged
+        )
+    if report.search:
+        # A reference that lacks variables is no level for the whole network to reach.
+        level = (
+            reference.comparison.reference_score
+            if reference and not reference.overlap.absent
+            else None
+        )
+        plot = draw_convergence(report.search.curve, level)
     return _templates.get_template("report.html").render(
-        **vars(report),
-        graph=draw_graph(report.variables, arcs, learned),
-        arcs=learned,
+        vars(report) | {"figure": figure},
+        result=report.search and report.search.result,
+        overlay=reference and _overlay(figure, reference),
+        averaged=averaged,
         strong_edges=strong,
         weak_edges=weak,
-        overlay=overlay,
-        averaged=averaged,
-        plot=draw_convergence(report.curve, reference.score if reference else None),
+        plot=plot,
     )

@@ -115,8 +115,9 @@ interface FrameProps {
 }
 
 export function Frame({ width, height, top, node, palette }: FrameProps): ReactElement {
+  // The first two hues are those of plain nodes and of evidence.
   const { series } = palette;
-  const tier = node.tier === undefined ? undefined : series[node.tier % series.length];
+  const tier = node.tier === undefined ? undefined : series[(node.tier + 2) % series.length];
   const evidence = node.evidence && evidenceColour(node.evidence.kind, palette);
   const outline = {
     stroke: node.target ? palette.text : (evidence ?? tier ?? palette.nodeBorder),
