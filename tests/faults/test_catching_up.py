@@ -1,0 +1,94 @@
+"""A run that is taken again repeats its search up to where it was. The worker is this process."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from sqlalchemy import update
+
+from antecede.config import Config
+from antecede.core.search import Settings, is_stand_in
+from antecede.formats.tables import Preparation
+from antecede.services import runs
+from antecede.services.broker import Broker
+from antecede.services.datasets import create_dataset
+from antecede.store import queue
+from antecede.store.database import connect, open_sessions
+from antecede.store.events import read_snapshots
+from antecede.store.models import Run
+from antecede.store.schema import migrate
+from antecede.worker.attempt import Attempt
+from tests.deployments import wait_until
+from tests.runs import chain_csv
+
+pytestmark = pytest.mark.filterwarnings("ignore:The ``noload`` loader")  # Used by kombu.
+
+
+class Machine:
+    def __init__(self, folder):
+        self.config = Config(data_dir=folder)
+        engine = connect(self.config.database)
+        migrate(engine)
+        self.sessions, self.broker = open_sessions(engine), Broker(self.config.broker)
+        with self.sessions() as session:
+            dataset = create_dataset(session, chain_csv(variables=20), "a.csv", Preparation())
+            self.preparation = dataset.preparation
+
+    def start(self, **settings):
+        with self.sessions() as session:
+            given = Settings(seed=1, **settings)
+            return runs.start_run(session, self.broker, self.config, self.preparation, given).id
+
+    def read(self, run_id):
+        with self.sessions() as session:
+            return runs.find_run(session, run_id)
+
+    def change(self, run_id, **columns):
+        with self.sessions.begin() as session:
+            session.execute(update(Run).where(Run.id == run_id).values(**columns))
+
+    def attempt(self, run_id, until=None, then=None):
+        with self.sessions.begin() as session:
+            claim = queue.claim(session, queue.Work("search", run_id))
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(Attempt(self.sessions, self.config, claim, []).run)
+            if until:
+                try:
+                    wait_until(lambda: until(self.read(run_id)), "the moment", 250)
+                finally:
+                    self.change(run_id, **then)
+        return self.read(run_id)
+
+
+@pytest.fixture
+def machine(tmp_path):
+    return Machine(tmp_path)
+
+
+def test_a_stop_while_catching_up_keeps_the_best_that_no_snapshot_has(machine):
+    run_id = machine.start(algorithm="random", time_limit=600)
+    lost = machine.attempt(run_id, lambda run: run.evaluations, {"status": "queued"})
+    far_ahead = {"evaluations": 10**12, "score": lost.score + 1000, "seconds": 500, "arcs": []}
+    machine.change(run_id, result=lost.result | far_ahead)
+
+    def said_so_at_two_heartbeats(run):
+        heartbeats.add(run.heartbeat)
+        return run.catching_up and len(heartbeats) > 2
+
+    heartbeats = set()
+    ended = machine.attempt(run_id, said_so_at_two_heartbeats, {"stop_requested": True})
+    assert ended.status == "stopped"
+    assert ended.result | far_ahead == ended.result
+
+
+def test_a_chain_search_that_is_stopped_after_a_restart_ends_on_a_network_that_replays(machine):
+    settings = {"algorithm": "chainga", "options": {"population": 5000}}
+    run_id = machine.start(**settings)
+    machine.attempt(run_id, lambda run: run.stand_in, {"status": "queued"})
+    with machine.sessions() as session:
+        runs.stop_run(session, run_id)
+    ended = machine.attempt(run_id)
+    with machine.sessions() as session:
+        assert not is_stand_in(read_snapshots(session, run_id)[-1])
+    assert ended.status == "stopped"
+    replay = machine.attempt(machine.start(**settings, max_evaluations=ended.evaluations))
+    assert (replay.result["arcs"], replay.score) == (ended.result["arcs"], ended.score)
