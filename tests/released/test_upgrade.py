@@ -40,6 +40,9 @@ def test_a_frozen_database_opens_whole(request, tmp_path, release, database):
         server.data_dir.mkdir()
         (server.data_dir / "antecede.db").write_bytes(read_packed(release / "sqlite.db.gz"))
     frozen = json.loads(read_packed(release / f"{database}.json.gz"))
+    # That release's list missed a reference that came after the run, which the run's page showed.
+    for listed in frozen["answers"]["runs"]["items"]:
+        listed["comparison"] = frozen["answers"].get(f"runs/{listed['id']}", listed)["comparison"]
 
     with server:
         for path, then in frozen["answers"].items():
@@ -52,6 +55,10 @@ def test_a_frozen_database_opens_whole(request, tmp_path, release, database):
             assert_one_unbroken_plot(all_events(server, run_id))
             for view in ("export?format=bif", "report"):
                 assert server.client.get(f"/api/runs/{run_id}/{view}").status_code == 200
+        networks = server.client.get("/api/networks").json()["items"]
+        assert [network["run_id"] for network in networks] == finished
+        for network in networks:
+            assert server.client.post(f"/api/networks/{network['id']}/query", json={}).is_success
         for dataset in frozen["answers"]["datasets"]["items"]:
             url = f"/api/datasets/{dataset['id']}/preparations"
             assert server.client.post(url, json={"held_out": 0.1}).status_code == 201

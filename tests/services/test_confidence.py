@@ -3,17 +3,18 @@ from types import SimpleNamespace
 import pytest
 
 from antecede.core.search import Settings
-from antecede.services.confidence import resample_members
+from antecede.services.networks.loaded import repeatable
+from antecede.services.networks.resampling import plan_resamples
 
 
 def members(stop_reason="converged", **settings):
     result = SimpleNamespace(stop_reason=stop_reason, evaluations=700)
-    return resample_members(Settings(**settings), result, 50, seed=1)
+    return plan_resamples(repeatable(Settings(**settings), result), 50, seed=1)
 
 
 def test_each_resample_has_its_own_rows_and_search():
     drawn = members(max_parents=2, knowledge={"roots": ["a"]})
-    assert len({one.resample_seed for one in drawn} | {one.settings.seed for one in drawn}) == 100
+    assert len({one.rows_seed for one in drawn} | {one.settings.seed for one in drawn}) == 100
     assert all(one.settings.max_parents == 2 for one in drawn)
     assert all(one.settings.knowledge.roots == ["a"] for one in drawn)
 

@@ -14,7 +14,10 @@ from antecede.api import (
     experiments,
     health,
     heavy,
+    network_checks,
+    network_questions,
     networks,
+    run_networks,
     runs,
 )
 from antecede.api.errors import PROBLEMS, handle_errors
@@ -34,7 +37,10 @@ _RESOURCES = (
     algorithms,
     runs,
     events,
+    run_networks,
     networks,
+    network_questions,
+    network_checks,
     confidence,
     experiments,
     health,

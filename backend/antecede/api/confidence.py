@@ -8,8 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from antecede.api.dependencies import BrokerDep, SessionDep
 from antecede.services import confidence, groups
 from antecede.services.confidence import AveragedNetwork, Confidence
-from antecede.store.database import find
-from antecede.store.models import Run
+from antecede.services.networks.resampling import MAX_RESAMPLES
 
 router = APIRouter(prefix="/runs/{run_id}/confidence", tags=["confidence"])
 
@@ -19,7 +18,7 @@ Threshold = Annotated[float, Query(ge=0, le=1, description="The least strength o
 class NewBootstrap(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
-    resamples: int = Field(100, ge=2, le=2000)
+    resamples: int = Field(100, ge=2, le=MAX_RESAMPLES)
     seed: int | None = Field(None, ge=0, lt=2**53, description="By default the run's.")
 
 
@@ -58,4 +57,4 @@ def continue_bootstrap(run_id: str, session: SessionDep, broker: BrokerDep) -> C
 def get_averaged_network(
     run_id: str, session: SessionDep, threshold: Threshold = 0.5
 ) -> AveragedNetwork:
-    return confidence.averaged_network(session, find(session, Run, run_id), threshold)
+    return confidence.averaged_network(session, run_id, threshold)

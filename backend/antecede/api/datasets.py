@@ -23,6 +23,7 @@ from antecede.formats.networks import (
     read_network,
 )
 from antecede.services import dataset_knowledge, datasets
+from antecede.services.networks import stored
 from antecede.services.runs import find_result
 from antecede.store.database import find
 from antecede.store.datasets import newest_datasets
@@ -46,11 +47,12 @@ class DatasetChange(BaseModel):
 
 
 class ReferenceChoice(BaseModel):
-    """One of the two."""
+    """One of the three."""
 
     model_config = ConfigDict(extra="forbid")
 
     run_id: str | None = None
+    network_id: str | None = None
     example: str | None = None
 
 
@@ -122,15 +124,20 @@ def _read_reference(session: Session, dataset_id: str, file: Path, name: str) ->
 def choose_reference(
     dataset: DatasetDep, choice: ReferenceChoice, session: SessionDep
 ) -> DatasetDetail:
-    """Take a run's network, or a built-in one, as the reference."""
-    if choice.example is not None and choice.run_id is None:
-        network, name = example_network(choice.example), EXAMPLES[choice.example.lower()].title
-    elif choice.run_id is not None and choice.example is None:
-        run, result = find_result(session, choice.run_id)
-        network = Network.from_arcs(result.states, result.arcs)
-        name = run.name or f"{result.algorithm} run, seed {result.seed}"
-    else:
-        raise InputError("Give either a run_id or an example.")
+    """Take a run's network, any other stored one, or a built-in one as the reference."""
+    match choice:
+        case ReferenceChoice(example=str(example), run_id=None, network_id=None):
+            network, name = example_network(example), EXAMPLES[example.lower()].title
+        case ReferenceChoice(run_id=str(run_id), example=None, network_id=None):
+            run, result = find_result(session, run_id)
+            network = Network.from_arcs([*result.states, *result.measurements], result.arcs)
+            name = run.name or f"{result.algorithm} run, seed {result.seed}"
+        case ReferenceChoice(network_id=str(network_id), example=None, run_id=None):
+            record = stored.find_network(session, network_id)
+            network = Network(stored.load(session, record).structure.parents)
+            name = stored.name_of(record)
+        case _:
+            raise InputError("Give either a run_id or an example, or else a network_id.")
     datasets.set_reference(session, dataset, network, name)
     return detail_of(dataset)
 

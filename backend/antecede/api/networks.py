@@ -1,98 +1,114 @@
-"""Using a run's network: exports, the report, tables and queries."""
+"""Networks: from a run, a confidence threshold, an edit or a file."""
 
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import Annotated
 
-from fastapi import APIRouter, Query, Response
-from pydantic import BaseModel, ConfigDict, Field
+from fastapi import APIRouter, Depends, UploadFile
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from sqlalchemy.orm import Session
 
-from antecede.api.confidence import Threshold
+from antecede.api.datasets import name_of
 from antecede.api.dependencies import SessionDep
-from antecede.api.downloads import download
+from antecede.api.heavy import HeavyDep
+from antecede.api.network_views import NetworkDetail, NetworkSummary, detail_of, summary_of
 from antecede.api.paging import Page, PagingDep
-from antecede.core.inference import Answer
-from antecede.formats.networks import FORMATS, export
-from antecede.services import networks
-from antecede.services.confidence import averaged_network
-from antecede.services.report import report_run
-from antecede.services.runs import find_result, searched_table
-from antecede.store.models import Run
+from antecede.core.errors import InputError
+from antecede.core.network import Arc
+from antecede.formats.networks import EXAMPLES, MAX_FILE_BYTES, example_network, read_network
+from antecede.services.networks import stored
+from antecede.store.database import fetch_page
+from antecede.store.models import StoredNetwork
+from antecede.store.networks import NetworkFilter, select_networks
 
-router = APIRouter(tags=["networks"])
+router = APIRouter(prefix="/networks", tags=["networks"])
 
-
-class FormatDescription(BaseModel):
-    name: str
-    title: str
-    suffix: str
-    has_tables: bool
+Name = Annotated[str, StringConstraints(strip_whitespace=True, max_length=stored.MAX_NAME_LENGTH)]
 
 
-class QueryRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+class NewNetwork(BaseModel):
+    """One of: `run_id` with `threshold`, `network_id` with `arcs`, or `example`."""
 
-    evidence: dict[str, str] = Field({}, description="The observed state of each variable.")
+    model_config = ConfigDict(extra="forbid")
 
-
-def _file_of(*media_types: str) -> dict[int | str, dict[str, object]]:
-    return {200: {"content": {media_type: {} for media_type in media_types}}}
-
-
-def _stem(run: Run) -> str:
-    return run.name or PurePath(run.dataset.name.removesuffix(".gz")).stem
-
-
-@router.get("/formats")
-def list_formats() -> Page[FormatDescription]:
-    """The formats that a network can be exported in."""
-    items = [
-        FormatDescription(name=name, title=one.title, suffix=one.suffix, has_tables=one.has_tables)
-        for name, one in FORMATS.items()
-    ]
-    return Page(items=items, total=len(items))
-
-
-@router.get(
-    "/runs/{run_id}/export",
-    response_class=Response,
-    responses=_file_of(*(entry.media_type for entry in FORMATS.values())),
-)
-def export_network(
-    run_id: str,
-    session: SessionDep,
-    format_name: Annotated[str, Query(alias="format", description=", ".join(FORMATS))] = "bif",
-    threshold: Annotated[float | None, Query(ge=0, le=1)] = None,
-) -> Response:
-    """The run's network or, given a `threshold`, the averaged network of its bootstrap."""
-    run, result = find_result(session, run_id)
-    arcs = result.arcs if threshold is None else averaged_network(session, run, threshold).arcs
-    stem = _stem(run) if threshold is None else f"{_stem(run)}-averaged"
-    table = searched_table(session, run)
-    session.commit()
-    content = export(table, arcs, format_name)
-    entry = FORMATS[format_name]
-    return download(content, stem + entry.suffix, entry.media_type)
-
-
-@router.get("/runs/{run_id}/report", response_class=Response, responses=_file_of("text/html"))
-def get_report(run_id: str, session: SessionDep, threshold: Threshold = 0.5) -> Response:
-    """One HTML file that needs no other, with all that it takes to repeat the run."""
-    run, result = find_result(session, run_id)
-    page = report_run(session, run, result, threshold)
-    return download(page.encode(), f"{_stem(run)}-report.html", "text/html")
-
-
-@router.post("/runs/{run_id}/query")
-def query_network(run_id: str, asked: QueryRequest, session: SessionDep) -> Answer:
-    """Every variable's probabilities given the evidence."""
-    return networks.query_run(session, run_id, asked.evidence)
-
-
-@router.get("/runs/{run_id}/family")
-def get_family(
-    run_id: str, variable: str, paging: PagingDep, session: SessionDep, seen_only: bool = False
-) -> networks.FamilyDetail:
-    """A variable with its parents. `seen_only` leaves out the table's rows without data."""
-    return networks.describe_family(
-        session, run_id, variable, seen_only=seen_only, limit=paging.limit, offset=paging.offset
+    name: Name = ""
+    run_id: str | None = None
+    threshold: float | None = Field(None, ge=0, le=1)
+    fingerprint: str | None = Field(
+        None, description="Of the averaged network as it was shown. Any other is refused."
     )
+    network_id: str | None = None
+    arcs: list[Arc] | None = None
+    example: str | None = None
+
+
+class NetworkChange(BaseModel):
+    """What is left out stays as it is."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    name: Name | None = None
+    labels: dict[str, Name] | None = Field(None, description="Shown in place of variables' names.")
+    positions: dict[str, tuple[float, float]] | None = None
+
+
+def _network(network_id: str, session: SessionDep) -> StoredNetwork:
+    return stored.find_network(session, network_id)
+
+
+NetworkDep = Annotated[StoredNetwork, Depends(_network, scope="function")]
+
+
+@router.get("")
+def list_networks(
+    wanted: Annotated[NetworkFilter, Depends()], paging: PagingDep, session: SessionDep
+) -> Page[NetworkSummary]:
+    """Newest first. Those of an experiment's runs are not listed, but open by `network_id`."""
+    page, total = fetch_page(session, select_networks(wanted), paging.limit, paging.offset)
+    return Page(items=[summary_of(record) for record in page], total=total)
+
+
+@router.post("", status_code=201)
+def create_network(new: NewNetwork, session: SessionDep) -> NetworkDetail:
+    """Keep a bootstrap's averaged network, save an edit, or open a built-in network."""
+    match new:
+        case NewNetwork(run_id=str(run), threshold=float(least), network_id=None, example=None):
+            record = stored.store_averaged(session, run, least, new.fingerprint, new.name)
+        case NewNetwork(network_id=str(source), arcs=list(arcs), run_id=None, example=None):
+            record = stored.store_edited(session, source, arcs, new.name)
+        case NewNetwork(example=str(example), run_id=None, network_id=None):
+            network = example_network(example)
+            title = new.name or EXAMPLES[example.lower()].title
+            record = stored.store_opened(session, network, title)
+        case _:
+            raise InputError("Give a run_id and a threshold, a network_id and arcs, or an example.")
+    return detail_of(session, record)
+
+
+@router.post("/file", status_code=201)
+def open_network_file(file: UploadFile, heavy: HeavyDep) -> NetworkDetail:
+    """Open a network file that has probabilities. It needs no data."""
+    return heavy.run(_open_file, heavy.spool(file), name_of(file))
+
+
+def _open_file(session: Session, path: Path, name: str) -> NetworkDetail:
+    with path.open("rb") as file:
+        network = read_network(file.read(MAX_FILE_BYTES + 1), name)
+    title = PurePath(name.removesuffix(".gz")).stem
+    return detail_of(session, stored.store_opened(session, network, title))
+
+
+@router.get("/{network_id}")
+def get_network(record: NetworkDep, session: SessionDep) -> NetworkDetail:
+    return detail_of(session, record)
+
+
+@router.patch("/{network_id}")
+def change_network(record: NetworkDep, change: NetworkChange, session: SessionDep) -> NetworkDetail:
+    """Rename it, or say how its figure is drawn."""
+    stored.change_network(session, record, change.model_dump(mode="json", exclude_none=True))
+    return detail_of(session, record)
+
+
+@router.delete("/{network_id}", status_code=204)
+def delete_network(record: NetworkDep, session: SessionDep) -> None:
+    stored.delete_network(session, record)

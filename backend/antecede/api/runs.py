@@ -11,6 +11,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    computed_field,
     model_validator,
 )
 from sqlalchemy.orm import Session
@@ -18,10 +19,12 @@ from sqlalchemy.orm import Session
 from antecede.api.dependencies import BrokerDep, ConfigDep, SessionDep
 from antecede.api.heavy import HeavyDep
 from antecede.api.paging import Page, PagingDep
-from antecede.core.graphs import Comparison
+from antecede.core.graphs import Comparison, undirected_arcs
+from antecede.core.network import Arc
 from antecede.core.result import Result
 from antecede.core.search import K2Explanation, Settings
 from antecede.services import runs
+from antecede.services.comparisons import RunReference, compare_run, refresh
 from antecede.services.datasets import knowledge_of
 from antecede.services.replay import replay_settings
 from antecede.services.run_list import page_of_runs, scoring_key
@@ -98,9 +101,13 @@ class RunSummary(BaseModel):
     arc_count: int | None
     evaluations: int | None
     seconds: float | None
-    comparison: Comparison | None = Field(
-        description="In a list, with the reference as it was when the run ended."
-    )
+    comparison: Comparison | None = Field(description="With the dataset's present reference.")
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def network_id(self) -> str | None:
+        """Under /api/networks. Null until the search has begun."""
+        return None if self.score is None else self.id
 
 
 class RunDetail(RunSummary):
@@ -117,19 +124,23 @@ class RunDetail(RunSummary):
         description="Of the Antecede that made the result. Only that one replays it identically."
     )
     variables: list[str] = Field(description="In the order that snapshots number them.")
-    reference: runs.RunReference | None
+    reference: RunReference | None
+    undirected: list[Arc] = Field(
+        description="The result's arcs that neither data, knowledge nor an intervention directs."
+    )
     result: Result | None = Field(description="The best so far.")
 
 
 def _detail(session: Session, run: Run) -> RunDetail:
-    reference = runs.reference_of(session, run)
     result = runs.best_so_far(run)
+    reference, comparison = compare_run(session, run, result)
+    settings, table = Settings(**run.settings), load_table(session, run.preparation_id)
     summary = RunSummary.model_validate(run, from_attributes=True)
     if result:
-        result.comparison = summary.comparison = (
-            reference.compare(result.arcs) if reference else None
-        )
-    settings = Settings.model_validate(run.settings)
+        result.comparison = summary.comparison = comparison
+    undirected = undirected_arcs(
+        result.arcs if result else (), settings.knowledge, table.intervened
+    )
     return RunDetail(
         **dict(summary),
         settings=settings,
@@ -138,7 +149,8 @@ def _detail(session: Session, run: Run) -> RunDetail:
         attempt=run.attempt,
         catching_up=run.catching_up and run.status == "running",
         version=run.version,
-        variables=list(load_table(session, run.preparation_id).variables),
+        variables=list(table.variables),
+        undirected=sorted(undirected),
         reference=reference,
         result=result,
     )
@@ -165,6 +177,7 @@ def list_runs(
 ) -> Page[RunSummary]:
     """The runs started one by one, or those of `experiment_id`. `q` searches names."""
     page, total = page_of_runs(session, wanted, paging.limit, paging.offset)
+    refresh(session, Run.id.in_([run.id for run in page]))
     items = [RunSummary.model_validate(run, from_attributes=True) for run in page]
     return Page(items=items, total=total)
 

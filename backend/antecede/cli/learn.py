@@ -69,6 +69,7 @@ def _command(name: str, summary: str, *, fitting: bool) -> Callable[..., None]:
         from antecede.formats.tables import Preparation, prepare
         from antecede.services.learning import plan, settings_from
         from antecede.services.local_files import check_output, load_model, load_network, read_file
+        from antecede.services.networks.saving import save
 
         named = _options(options or [])
         settings = settings_from(
@@ -97,7 +98,10 @@ def _command(name: str, summary: str, *, fitting: bool) -> Callable[..., None]:
         result = learn_display.search(task)
         learn_display.print_notes([note for note in result.notes if note not in task.notes])
         learn_display.print_result(result, as_json)
-        task.save(result, output or [])
+        for path in output or []:
+            learned = task.network(result)
+            if note := save(learned if fitting else learned.unsmoothed(), path):
+                learn_display.print_notes([note])
 
     command.__name__ = name
     command.__doc__ = f"{summary} Ctrl-C stops the search and keeps its best network."

@@ -1,25 +1,28 @@
 """A run's bootstrap: the same search on resampled rows, and what the answers agree on."""
 
-import numpy as np
+import hashlib
+import json
+
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from antecede.core.graphs import Comparison, Edge, average, count_edges
+from antecede.core.graphs import Comparison, Edge, as_drawn, average, count_edges
 from antecede.core.network import Arc
-from antecede.core.result import Result
-from antecede.core.search import ALGORITHMS, Settings
+from antecede.core.search import Settings
 from antecede.services import groups
 from antecede.services.broker import Broker
+from antecede.services.comparisons import reference_for
 from antecede.services.errors import ConflictError
-from antecede.services.runs import find_result, reference_of, searched_table
-from antecede.services.scorers import borrow_scorer
+from antecede.services.networks.loaded import repeatable
+from antecede.services.networks.resampling import plan_resamples
+from antecede.services.networks.scores import score_of
+from antecede.services.networks.trainings import training_of
+from antecede.services.runs import find_result
+from antecede.services.scorers import load_table
 from antecede.store.bootstraps import find_bootstraps, resampled_networks
+from antecede.store.caches import cached
 from antecede.store.database import find
 from antecede.store.models import ACTIVE, Bootstrap, Run
-
-# Every move of the threshold slider asks for the same edges.
-_counted: dict[tuple[str, int], list[Edge]] = {}
-_MAX_COUNTED = 8
 
 
 class Confidence(BaseModel):
@@ -33,26 +36,12 @@ class AveragedNetwork(BaseModel):
 
     threshold: float
     arcs: list[Arc]
+    undirected: list[Arc] = Field(description="The arcs that an equivalent network reverses.")
+    edges: list[Edge] = Field(description="All of the bootstrap's, each turned as its arc is.")
+    fingerprint: str = Field(description="Of the arcs. Pass it on, to get these and no others.")
     dropped: list[Arc] = Field(description="Strong enough, but they would close a cycle.")
     score: float = Field(description="On the run's own rows and metric.")
     comparison: Comparison | None
-
-
-def resample_members(
-    settings: Settings, result: Result, resamples: int, seed: int
-) -> list[groups.Member]:
-    """Scores differ between resamples, so a target score becomes the effort that reached it."""
-    own = ALGORITHMS[settings.algorithm].options.model_validate(settings.options)
-    options = own.for_resample().model_dump(mode="json", exclude_unset=True, exclude_none=True)
-    budget = settings.max_evaluations
-    if result.stop_reason in ("target", "requested"):
-        budget = max(result.evaluations, 1)
-    shared = {"options": options, "max_evaluations": budget}
-    seeds = np.random.default_rng(seed).integers(2**48, size=(resamples, 2)).tolist()
-    return [
-        groups.Member(settings.model_copy(update={**shared, "seed": own}), resample_seed=of_rows)
-        for own, of_rows in seeds
-    ]
 
 
 def start_bootstrap(
@@ -69,7 +58,8 @@ def start_bootstrap(
             raise ConflictError("This run's bootstrap is still going. Wait for it, or stop it.")
         session.delete(earlier)
     seed = result.seed if seed is None else seed
-    members = resample_members(Settings.model_validate(run.settings), result, resamples, seed)
+    planned = plan_resamples(repeatable(Settings(**run.settings), result), resamples, seed)
+    members = [groups.Member(each.settings, resample_seed=each.rows_seed) for each in planned]
     bootstrap = Bootstrap(run_id=run.id, resamples=resamples, seed=seed)
     groups.add_group(session, bootstrap, run.preparation, members)
     groups.launch(session, broker)
@@ -88,30 +78,42 @@ def confidence_of(session: Session, run_id: str) -> Confidence | None:
 
 
 def describe(session: Session, bootstrap: Bootstrap) -> Confidence:
+    def count() -> list[Edge]:
+        run = find(session, Run, bootstrap.run_id)
+        intervened = load_table(session, run.preparation_id).intervened
+        return count_edges(resampled_networks(session, bootstrap), intervened)
+
+    # Every move of the threshold slider asks for the same edges.
     progress = groups.progress(session, bootstrap)
-    edges = _counted.get((bootstrap.id, progress.finished))
-    if edges is None:
-        networks = resampled_networks(session, bootstrap)
-        edges = count_edges(networks)
-        if len(_counted) >= _MAX_COUNTED:
-            _counted.clear()
-        _counted[bootstrap.id, len(networks)] = edges
+    edges = cached(session, "edges", (bootstrap.id, progress.finished), count)
     return Confidence(seed=bootstrap.seed, progress=progress, edges=edges)
 
 
-def averaged_network(session: Session, run: Run, threshold: float) -> AveragedNetwork:
-    confidence = describe(session, bootstrap_of(session, run.id))
+def averaged_network(
+    session: Session, run_id: str, threshold: float, fingerprint: str | None = None
+) -> AveragedNetwork:
+    """Given a `fingerprint`, it refuses to be any other network."""
+    confidence = describe(session, bootstrap_of(session, run_id))
     if not confidence.progress.finished:
         raise ConflictError("No resample has finished yet, so there is nothing to average.")
     averaged = average(confidence.edges, threshold)
-    settings = Settings.model_validate(run.settings)
-    with borrow_scorer(searched_table(session, run), settings.scoring) as scorer:
-        score = scorer.score(averaged.arcs)
-    reference = reference_of(session, run)
+    own = hashlib.sha256(json.dumps(sorted(averaged.arcs)).encode()).hexdigest()[:16]
+    if fingerprint not in (None, own):
+        raise ConflictError(
+            "The averaged network has changed since it was shown, as more resamples have "
+            "finished or confidence was measured again. Look at the new one, and try again."
+        )
+    run, result = find_result(session, run_id)
+    training = training_of(session, run, result)
+    score = score_of(training, averaged.arcs)
+    reference = reference_for(session, run.preparation_id, training)
     return AveragedNetwork(
         threshold=threshold,
         arcs=averaged.arcs,
+        undirected=sorted(training.undirected(averaged.arcs)),
+        edges=as_drawn(confidence.edges, averaged.arcs),
+        fingerprint=own,
         dropped=averaged.dropped,
         score=score,
-        comparison=reference.compare(averaged.arcs) if reference else None,
+        comparison=reference.compare(training, averaged.arcs, score) if reference else None,
     )

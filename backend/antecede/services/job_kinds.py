@@ -6,7 +6,7 @@ from antecede.core.errors import InputError
 from antecede.store.queue import GROUP_KINDS
 
 # A kind of job, and its `function(session, arguments, watch) -> BaseModel` as "module:name".
-JOB_KINDS: dict[str, str] = {}
+JOB_KINDS = {"validation": "antecede.services.networks.validation_job:validate_stored"}
 
 # In the order of their turns. Someone is waiting for the first, and a bootstrap is soon over.
 URGENT_KINDS = ("search", *JOB_KINDS)

@@ -4,7 +4,6 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
@@ -20,7 +19,8 @@ from antecede.core.search import Settings, Snapshot, check, search
 from antecede.core.table import Table
 from antecede.formats.tables import Prepared
 from antecede.formats.tables.profile import quoted
-from antecede.services.local_files import load_model, save_network
+from antecede.services.local_files import load_model
+from antecede.services.networks.loaded import LoadedNetwork, Training, repeatable
 
 
 @dataclass(frozen=True)
@@ -44,9 +44,10 @@ class Task:
         result = summarise(table, self.settings, snapshot, self.notes)
         return complete(scorer, result, self.reference, self.prepared.held_out)
 
-    def save(self, result: Result, outputs: Sequence[Path]) -> None:
-        for path in outputs:
-            save_network(self.prepared.table, result.arcs, path)
+    def network(self, result: Result) -> LoadedNetwork:
+        settings, prepared = repeatable(self.settings, result), self.prepared
+        training = Training(prepared.table, prepared.encoder, settings, result.arcs)
+        return LoadedNetwork.learned(training, result.arcs, result.notes)
 
 
 def settings_from(

@@ -10,6 +10,7 @@ from antecede.core.result import Result
 from antecede.formats.tables import Frame, Preparation, prepare
 from antecede.services.learning import plan, settings_from
 from antecede.services.local_files import check_output, load_model, load_network, read_file
+from antecede.services.networks.saving import save
 
 FilePath = str | PathLike[str]
 
@@ -78,5 +79,6 @@ def learn(
         raise InputError(f"The data must be a path, or a pandas or Polars DataFrame, not {kind}.")
     task = plan(prepared, settings, network)
     result = task.run()
-    task.save(result, outputs)
+    for path in outputs:
+        save(task.network(result).unsmoothed(), path)
     return result

@@ -1,7 +1,7 @@
 """The files that the command line and Python name by path."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -10,12 +10,10 @@ from pydantic import BaseModel, ValidationError
 
 from antecede.core.errors import InputError, explain
 from antecede.core.knowledge import Knowledge
-from antecede.core.network import Arc, Network
-from antecede.core.table import Table
+from antecede.core.network import Network
 from antecede.formats.networks import (
     EXAMPLES,
     example_network,
-    export,
     format_of,
     read_knowledge,
     read_network,
@@ -77,8 +75,7 @@ def check_output(path: Path) -> None:
         raise InputError(f"'{path}' can't be written: there is no folder '{path.parent}'.")
 
 
-def save_network(table: Table, arcs: Sequence[Arc], path: Path) -> None:
-    content = export(table, arcs, format_of(path.name))
+def write_file(path: Path, content: bytes) -> None:
     try:
         path.write_bytes(content)
     except OSError as error:

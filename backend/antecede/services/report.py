@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy.orm import Session
 
-from antecede.core.graphs import overlap, undirected_arcs
+from antecede.core.graphs import undirected_arcs
 from antecede.core.graphs.shared_gaps import arcs_on_shared_gaps
 from antecede.core.inference.description import FamilyDescription, describe
 from antecede.core.inference.families import Regression
@@ -22,11 +22,10 @@ from antecede.formats.report import (
     ReportedSearch,
     render,
 )
+from antecede.services.comparisons import compare_run
 from antecede.services.confidence import averaged_network, confidence_of
-from antecede.services.datasets import paired_reference
 from antecede.services.errors import ConflictError
 from antecede.services.repetition import facts_of, script_of
-from antecede.services.runs import reference_of
 from antecede.services.scorers import load_table
 from antecede.store.events import read_snapshots
 from antecede.store.models import Run
@@ -51,7 +50,7 @@ def report_run(session: Session, run: Run, result: Result, threshold: float) -> 
         notes=[note for note in result.notes if note != settings.choice],
         regressions=_regressions(table, result.arcs),
         intervened=list(table.intervened),
-        reference=_reference(session, run, table, result.arcs),
+        reference=_reference(session, run, table, result),
         confidence=_confidence(session, run, table, settings, threshold),
         search=ReportedSearch(
             result=result,
@@ -80,15 +79,13 @@ def _regressions(table: Table, arcs: Sequence[Arc]) -> dict[str, FamilyDescripti
 
 
 def _reference(
-    session: Session, run: Run, table: Table, arcs: list[Arc]
+    session: Session, run: Run, table: Table, result: Result
 ) -> ReportedReference | None:
-    reference, network = reference_of(session, run), paired_reference(run.dataset, table)
-    if reference is None or network is None:
+    reference, comparison = compare_run(session, run, result)
+    if reference is None or comparison is None:
         return None
-    shared = overlap(network, table.variables)
-    comparison = shared.comparison(arcs, table.intervened, reference.score, 0)
-    differences = shared.differences(arcs, table.intervened)
-    return ReportedReference(reference.name, shared, differences, comparison)
+    differences = reference.differences(result.arcs, table.intervened)
+    return ReportedReference(reference.name, reference, differences, comparison)
 
 
 def _confidence(
@@ -97,11 +94,11 @@ def _confidence(
     confidence = confidence_of(session, run.id)
     if confidence is None or not confidence.progress.finished:
         return None
-    averaged = averaged_network(session, run, threshold)
+    averaged = averaged_network(session, run.id, threshold)
     return ReportedConfidence(
         resamples=confidence.progress.finished,
         seed=confidence.seed,
-        edges=confidence.edges,
+        edges=averaged.edges,
         threshold=threshold,
         averaged=averaged.arcs,
         undirected=list(undirected_arcs(averaged.arcs, settings.knowledge, table.intervened)),

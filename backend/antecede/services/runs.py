@@ -2,43 +2,22 @@
 
 import logging
 
-from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session, undefer
 
 from antecede.config import Config
 from antecede.core.errors import InputError
-from antecede.core.graphs import Comparison, compare
-from antecede.core.network import Arc
 from antecede.core.result import Result
 from antecede.core.search import K2Explanation, Settings, check, explain_k2
 from antecede.core.table import Table
 from antecede.services.broker import Broker
-from antecede.services.datasets import paired_reference
 from antecede.services.errors import ConflictError, QueueFullError
+from antecede.services.jobs import delete_job
 from antecede.services.scorers import borrow_scorer, load_table
 from antecede.store import queue
 from antecede.store.database import find
-from antecede.store.models import Dataset, Preparation, Run
+from antecede.store.models import Dataset, Preparation, Run, StoredNetwork
 
 log = logging.getLogger(__name__)
-
-# Clients poll a run, and scoring its reference on a million rows each time would be felt.
-_reference_scores: dict[object, float] = {}
-_MAX_REFERENCE_SCORES = 200
-
-
-class RunReference(BaseModel):
-    """The dataset's present reference, over the variables that the run has too."""
-
-    name: str
-    variables: list[str]
-    arcs: list[Arc]
-    score: float = Field(description="Of these arcs, on the run's data and metric.")
-
-    def compare(self, arcs: list[Arc]) -> Comparison:
-        shared = set(self.variables)
-        ours = [arc for arc in arcs if shared.issuperset(arc)]
-        return Comparison(**compare(ours, self.arcs).counts(), reference_score=self.score)
 
 
 def start_run(
@@ -66,6 +45,8 @@ def start_run(
         result=None,
     )
     session.add(run)
+    session.flush()
+    session.add(StoredNetwork.of_run(run))
     session.commit()
     log.info("Run %s: queued (%s)", run.id, run.algorithm)
     broker.announce(queue.Work(run.kind, run.id))
@@ -119,32 +100,6 @@ def searched_table(session: Session, run: Run) -> Table:
     return table if run.resample_seed is None else table.resample(run.resample_seed)
 
 
-def reference_of(session: Session, run: Run) -> RunReference | None:
-    if run.dataset.reference_name is None:
-        return None
-    table = load_table(session, run.preparation_id)
-    reference = paired_reference(run.dataset, table)
-    if reference is None:
-        return None
-    shared = table.index.keys() & reference.parents.keys()
-    arcs = [arc for arc in reference.arcs if shared.issuperset(arc)]
-    settings = Settings.model_validate(run.settings)
-    key = (run.preparation_id, run.resample_seed, settings.scoring, tuple(arcs))
-    score = _reference_scores.get(key)
-    if score is None:
-        with borrow_scorer(searched_table(session, run), settings.scoring) as scorer:
-            score = scorer.score(arcs)
-        if len(_reference_scores) >= _MAX_REFERENCE_SCORES:
-            _reference_scores.clear()
-        _reference_scores[key] = score
-    return RunReference(
-        name=run.dataset.reference_name,
-        variables=[name for name in table.variables if name in shared],
-        arcs=arcs,
-        score=score,
-    )
-
-
 def explain_ordering(
     session: Session, run: Run, ordering: list[str], variable: str | None
 ) -> K2Explanation:
@@ -169,5 +124,6 @@ def delete_run(session: Session, run: Run) -> None:
         raise ConflictError(
             "This run is part of an experiment or a bootstrap: delete that instead."
         )
+    delete_job(session, "validation", run.id)
     session.delete(run)
     session.commit()

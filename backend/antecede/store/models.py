@@ -24,6 +24,7 @@ WorkerState = Literal["starting", "compiling", "ready"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 
 RunKind = Literal["search", "bootstrap", "experiment"]
+Origin = Literal["run", "confidence", "edit", "file"]
 
 
 def new_id() -> str:
@@ -50,6 +51,7 @@ class Base(DeclarativeBase):
         Json: JSON(none_as_null=True),
         Status: SafeText,
         WorkerState: SafeText,
+        Origin: SafeText,
         RunKind: SafeText,
     }
 
@@ -249,6 +251,51 @@ class Run(Queued):
     @settings.setter
     def settings(self, settings: Json) -> None:
         self.own_settings = settings
+
+
+class StoredNetwork(Record):
+    """A run's own network has the run's id, and its arcs are those of the run's result."""
+
+    __tablename__ = "networks"
+    __table_args__ = (Index(None, "created_at"),)
+
+    name: Mapped[str] = mapped_column(default="")
+    origin: Mapped[Origin]
+    dataset_id: Mapped[str | None] = mapped_column(
+        ForeignKey("datasets.id", ondelete="CASCADE"), index=True
+    )
+    preparation_id: Mapped[str | None] = mapped_column(
+        ForeignKey("preparations.id", ondelete="CASCADE"), index=True
+    )
+    run_id: Mapped[str | None] = mapped_column(
+        ForeignKey("runs.id", ondelete="CASCADE"), index=True, doc="Of a run's own network."
+    )
+    source_run_id: Mapped[str | None] = mapped_column(
+        ForeignKey("runs.id", ondelete="SET NULL"), index=True
+    )
+    source_network_id: Mapped[str | None]
+    threshold: Mapped[float | None]
+    arc_count: Mapped[int | None]
+    labels: Mapped[Json | None]
+    positions: Mapped[Json | None]
+    content: Mapped[bytes | None] = mapped_column(deferred=True, doc="JSON, compressed with zlib.")
+
+    dataset: Mapped[Dataset | None] = relationship()
+    run: Mapped[Run | None] = relationship(foreign_keys=run_id)
+
+    @staticmethod
+    def of_run(run: Run) -> "StoredNetwork":
+        return StoredNetwork(
+            id=run.id,
+            created_at=run.created_at,
+            name="",
+            origin="run",
+            dataset_id=run.dataset_id,
+            dataset=run.dataset,
+            preparation_id=run.preparation_id,
+            run_id=run.id,
+            run=run,
+        )
 
 
 class Job(Queued):

@@ -16,9 +16,9 @@ from pgmpy import readwrite
 from antecede.core.errors import InputError
 from antecede.core.inference import fit
 from antecede.core.network import Network
+from antecede.core.search import Settings
 from antecede.formats.networks import (
     FORMATS,
-    export,
     format_of,
     network_from_json,
     network_to_json,
@@ -26,9 +26,11 @@ from antecede.formats.networks import (
     write_network,
 )
 from antecede.formats.networks.identifiers import identifiers, with_identifiers
+from antecede.services.networks.exports import export
+from antecede.services.networks.loaded import LoadedNetwork, Training
 from tests.networks import cells_of, random_tables, table_of
 
-WITH_TABLES = [name for name, entry in FORMATS.items() if entry.has_tables]
+WITH_TABLES = [name for name, entry in FORMATS.items() if entry.has_tables and name != "antecede"]
 # The child is declared first, and its parents in another order than they are declared.
 PLAIN = random_tables(
     {"child": ("lo", "mid", "hi", "top"), "three": ("u", "v", "w"), "two": ("yes", "no")},
@@ -190,11 +192,10 @@ def test_a_name_is_never_a_formula_in_a_spreadsheet():
 
 
 def test_export_fits_tables_only_for_formats_that_have_them():
-    table = table_of(a="0001", b="xxyy")
-    assert (
-        "(0) 0.6666666666666666, 0.3333333333333333;" in export(table, [("a", "b")], "bif").decode()
-    )
-    assert json.loads(export(table, [("a", "b")], "json")) == {
+    training = Training(table_of(a="0001", b="xxyy"), None, Settings(), [])
+    network = LoadedNetwork.learned(training, [("a", "b")]).unsmoothed()
+    assert "(0) 0.6666666666666666, 0.3333333333333333;" in export(network, "bif").decode()
+    assert json.loads(export(network, "json")) == {
         "variables": ["a", "b"],
         "states": {"a": ["0", "1"], "b": ["x", "y"]},
         "arcs": [["a", "b"]],

@@ -8,7 +8,6 @@ import networkx as nx
 from pydantic import BaseModel, Field
 
 from antecede.core.graphs.equivalence import Intervened, orient, undirected_arcs
-from antecede.core.knowledge import Knowledge
 from antecede.core.network import Arc
 
 
@@ -32,17 +31,13 @@ class Average:
     dropped: list[Arc]
 
 
-def count_edges(
-    networks: Sequence[Sequence[Arc]],
-    knowledge: Knowledge | None = None,
-    intervened: Intervened = (),
-) -> list[Edge]:
-    """Every edge of any network, the strongest first."""
+def count_edges(networks: Sequence[Sequence[Arc]], intervened: Intervened = ()) -> list[Edge]:
+    """Every edge of any network, the strongest first. Directions speak for the data alone."""
     drawn: Counter[Arc] = Counter()
     compelled: Counter[Arc] = Counter()
     for arcs in networks:
         drawn.update(arcs)
-        compelled.update(set(arcs) - undirected_arcs(arcs, knowledge, intervened))
+        compelled.update(set(arcs) - undirected_arcs(arcs, intervened=intervened))
     edges = []
     for arc in drawn:
         back = (arc[1], arc[0])

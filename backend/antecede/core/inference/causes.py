@@ -41,8 +41,12 @@ class Equivalents:
             return [], True
         dags = equivalent_dags(structure.arcs, structure.undirected, names)
         others = list(islice((arcs for arcs in dags if near(arcs) != own), MAX_EQUIVALENTS))
+        # In the same order, the families that have not changed need no fitting.
+        place = {arc: number for number, arc in enumerate(structure.arcs)}
         fitted = [
-            self._fitter.network(arcs, self.network.families)
+            self._fitter.network(
+                sorted(arcs, key=lambda arc: place.get(arc, -1)), self.network.families
+            )
             for arcs in others[: MAX_EQUIVALENTS - 1]
         ]
         return fitted, len(fitted) == len(others)

@@ -47,13 +47,12 @@ class Fitter:
         parents = Network.from_arcs(self.table.variables, arcs).parents
         families = {
             child: fitted[child]
-            if child in fitted and set(fitted[child].parents) == set(names)
+            if child in fitted and fitted[child].parents == names
             else self.family(child, names)
             for child, names in parents.items()
         }
-        parents = {child: family.parents for child, family in families.items()}
         encoder = self.encoder or self._plain_encoder
-        return FittedNetwork(Network(parents, self._states), families, encoder, self._spreads)
+        return FittedNetwork(Network(parents, self._states), families, encoder, self.spreads)
 
     def family(self, child: str, parents: tuple[str, ...]) -> Family:
         rows = self.rows(child, parents)
@@ -105,7 +104,7 @@ class Fitter:
         return {name: states for name, states in pairs if name not in self.table.numbers}
 
     @cached_property
-    def _spreads(self) -> dict[str, Spread]:
+    def spreads(self) -> dict[str, Spread]:
         return {
             name: Spread(*quantiles(numbers, (0, 0.1, 0.9, 1), self.table.weights))
             for name, numbers in self.table.numbers.items()

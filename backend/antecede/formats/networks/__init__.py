@@ -4,14 +4,13 @@ from antecede.formats.networks.examples import EXAMPLES, example_network
 from antecede.formats.networks.knowledge import read_knowledge
 from antecede.formats.networks.reading import MAX_FILE_BYTES, read_network
 from antecede.formats.networks.stored import network_from_json, network_to_json
-from antecede.formats.networks.writing import FORMATS, export, format_of, write_network
+from antecede.formats.networks.writing import FORMATS, format_of, write_network
 
 __all__ = [
     "EXAMPLES",
     "FORMATS",
     "MAX_FILE_BYTES",
     "example_network",
-    "export",
     "format_of",
     "network_from_json",
     "network_to_json",

@@ -15,6 +15,7 @@ from antecede.formats.networks import (
     hugin,
     json_graph,
     model_string,
+    native,
     netica,
     spreadsheet,
     tetrad,
@@ -38,6 +39,7 @@ class Reader(NamedTuple):
 READERS = (
     Reader(xdsl.read, r"\A\s*+<[\s\S]*?(?<=<)smile\b", (".xdsl",)),
     Reader(xmlbif.read, r"\A\s*+<[\s\S]*?(?<=<)bif\b", (".xmlbif", ".bifxml", ".xml")),
+    Reader(native.read, native.SIGNATURE, (".antecede",)),
     Reader(json_graph.read, r"\A\s*+\{", (".json",)),
     Reader(model_string.read, r"""\A\s*+["']?\[[^\]\n]*+\]\s*+("?\[|["']?\s*+\Z)"""),
     Reader(tetrad.read, r"^[ \t]*+Graph Nodes:"),

@@ -1,13 +1,11 @@
 """The formats that a network can be written in."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import PurePath
 from typing import NamedTuple
 
 from antecede.core.errors import InputError
-from antecede.core.inference import fit
-from antecede.core.network import Arc, Network
-from antecede.core.table import Table
+from antecede.core.network import Network
 from antecede.formats.networks import (
     bif,
     dot,
@@ -15,6 +13,7 @@ from antecede.formats.networks import (
     hugin,
     json_graph,
     model_string,
+    native,
     spreadsheet,
     xdsl,
     xmlbif,
@@ -30,6 +29,9 @@ class Format(NamedTuple):
 
 
 FORMATS = {
+    "antecede": Format(
+        "Antecede (the whole network)", ".antecede", "application/json", True, native.write
+    ),
     "bif": Format("BIF", ".bif", "text/plain", True, bif.write),
     "xmlbif": Format("XMLBIF", ".xmlbif", "application/xml", True, xmlbif.write),
     "net": Format("Hugin NET", ".net", "text/plain", True, hugin.write),
@@ -60,15 +62,7 @@ def _format(name: str) -> Format:
 
 def write_network(network: Network, format_name: str) -> bytes:
     entry = _format(format_name)
-    if entry.has_tables and not network.has_tables:
+    whole = network.fitted is not None and entry.write is native.write
+    if entry.has_tables and not (network.has_tables or whole):
         raise InputError(f"{entry.title} needs probability tables, and this network has only arcs.")
     return entry.write(network).encode()
-
-
-def export(table: Table, arcs: Sequence[Arc], format_name: str) -> bytes:
-    """A learned network, with tables fitted to `table` if the format has any."""
-    if _format(format_name).has_tables:
-        return write_network(fit(table, arcs).with_full_tables(), format_name)
-    parents = Network.from_arcs(table.variables, arcs).parents
-    states = dict(zip(table.variables, table.states, strict=True))
-    return write_network(Network(parents, states), format_name)

@@ -38,6 +38,9 @@ EXAMPLES = {
     "hailfinder": Example(
         "Hailfinder", "Forecasting summer hail: 56 variables", "Abramson et al., 1996"
     ),
+    "ecoli70": Example(
+        "E. coli", "Gene expression, as measurements: 46 variables", "Schäfer and Strimmer, 2005"
+    ),
 }
 
 
@@ -47,5 +50,6 @@ def example_network(name: str) -> Network:
         raise InputError(f"There is no example '{name}'. The examples are {', '.join(EXAMPLES)}.")
     if name.lower() == "alarm-corrected":
         return correct_alarm(example_network("alarm"))
-    file = files(__name__) / f"{name.lower()}.bif.gz"
+    suffix = "antecede" if name.lower() == "ecoli70" else "bif"
+    file = files(__name__) / f"{name.lower()}.{suffix}.gz"
     return read_network(file.read_bytes(), file.name)

@@ -1,0 +1,1 @@
+"""Using a network, alike for the API, the commands and Python."""

@@ -1,0 +1,53 @@
+"""The searches of a bootstrap, and running them without a server."""
+
+import os
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+import numpy as np
+
+from antecede.core.errors import InputError
+from antecede.core.graphs import Edge, count_edges
+from antecede.core.network import Arc
+from antecede.core.search import ALGORITHMS, Settings
+from antecede.services.networks.loaded import Training
+from antecede.services.networks.validation import learn_arcs
+
+MAX_RESAMPLES = 2000
+
+_MOST_THREADS = 4
+
+
+class Resample(NamedTuple):
+    settings: Settings
+    rows_seed: int
+
+
+def plan_resamples(settings: Settings, count: int, seed: int) -> list[Resample]:
+    """`settings` are a run's, made repeatable."""
+    if not 2 <= count <= MAX_RESAMPLES or seed < 0:
+        raise InputError(f"A bootstrap takes 2 to {MAX_RESAMPLES:,} resamples, and a seed from 0.")
+    own = ALGORITHMS[settings.algorithm].options.model_validate(settings.options)
+    options = own.for_resample().model_dump(mode="json", exclude_unset=True, exclude_none=True)
+    seeds = np.random.default_rng(seed).integers(2**48, size=(count, 2)).tolist()
+    return [
+        Resample(settings.model_copy(update={"options": options, "seed": of_search}), of_rows)
+        for of_search, of_rows in seeds
+    ]
+
+
+def bootstrap(training: Training, count: int, seed: int) -> list[Edge]:
+    """The edges that a server finds for the same seed."""
+    stop = threading.Event()
+
+    def learn(resample: Resample) -> list[Arc]:
+        return learn_arcs(training.table.resample(resample.rows_seed), resample.settings, stop)
+
+    resamples = plan_resamples(training.settings, count, seed)
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+        try:
+            networks = list(threads.map(learn, resamples))
+        finally:
+            stop.set()
+    return count_edges(networks, training.table.intervened)

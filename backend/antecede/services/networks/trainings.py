@@ -1,0 +1,38 @@
+"""The training of a run, or of a network made from one, out of the database."""
+
+from collections.abc import Sequence
+
+from sqlalchemy.orm import Session
+
+from antecede.core.network import Arc
+from antecede.core.result import Result
+from antecede.core.search import Settings
+from antecede.services.encoders import load_encoder
+from antecede.services.networks.loaded import Training, repeatable
+from antecede.services.runs import searched_table
+from antecede.services.scorers import load_table
+from antecede.store.caches import cached
+from antecede.store.models import Run
+
+
+def training_of(session: Session, run: Run, result: Result) -> Training:
+    settings = repeatable(Settings.model_validate(run.settings), result)
+    if run.resample_seed is None:
+        return load_training(session, run.preparation_id, settings, result.arcs)
+    encoder = load_encoder(session, run.preparation_id)
+    return Training(searched_table(session, run), encoder, settings, result.arcs)
+
+
+def load_training(
+    session: Session, preparation_id: str, settings: Settings, learned: Sequence[Arc]
+) -> Training:
+    """People ask one network many things, and fitting a million rows takes a second."""
+    table = load_table(session, preparation_id)
+    learned = tuple(learned) if table.has_gaps else ()
+    return cached(
+        session,
+        "trainings",
+        (preparation_id, settings.model_dump_json(), learned),
+        lambda: Training(table, load_encoder(session, preparation_id), settings, learned),
+        size=3,
+    )
