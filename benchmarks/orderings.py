@@ -4,7 +4,7 @@ import tempfile
 import time
 from itertools import product
 from pathlib import Path
-from typing import Annotated, get_args
+from typing import Annotated
 
 import numpy as np
 import pyagrum
@@ -13,7 +13,7 @@ import typer
 from antecede.core.inference import sample
 from antecede.core.scoring import Scorer, Scoring
 from antecede.core.search import Settings, search
-from antecede.core.search.genetic.options import Crossover, Mutation
+from antecede.core.search.genetic.operators import BUILT_IN
 from antecede.core.table import Table
 from antecede.formats.networks import example_network
 from benchmarks.rivals import MAX_PARENTS, write_plain
@@ -49,7 +49,7 @@ def main(
 
     scorer = Scorer(table, Scoring("k2"))
     list(search(scorer, Settings(algorithm="random", seed=1, max_evaluations=100_000)))
-    pairs = product(get_args(Crossover), get_args(Mutation))
+    pairs = product(BUILT_IN["crossover"], BUILT_IN["mutation"])
     rates = {pair: _genetic_rate(scorer, *pair) for pair in pairs}
     for word, pair in (
         ("slowest", min(rates, key=rates.__getitem__)),

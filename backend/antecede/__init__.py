@@ -6,12 +6,18 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from antecede.core.errors import InputError
     from antecede.core.result import Result
+    from antecede.services.experiments.library import experiment
     from antecede.services.library import learn
 
-__all__ = ["InputError", "Result", "learn"]
+__all__ = ["InputError", "Result", "experiment", "learn"]
 
 # Loaded on first use, or `antecede --help` would wait for Numba and Polars.
-_HOMES = {"InputError": "core.errors", "Result": "core.result", "learn": "services.library"}
+_HOMES = {
+    "InputError": "core.errors",
+    "Result": "core.result",
+    "experiment": "services.experiments.library",
+    "learn": "services.library",
+}
 
 
 def __getattr__(name: str) -> object:

@@ -39,10 +39,10 @@ def test_build_an_experiment_and_read_its_results(page, server, check_accessibil
     experiment = server.client.get(f"/api/experiments/{page.url.rsplit('/', 1)[1]}").json()
 
     page.get_by_role("tab", name="Plots").click()
-    expect(page.get_by_role("img", name="final scores in 5 groups")).to_be_visible()
+    expect(page.get_by_role("img", name="the score in 5 groups")).to_be_visible()
     expect(page.get_by_role("img", name="5 curves")).to_be_visible()
     expect(page.get_by_role("img", name="Mean score by algorithm and population")).to_be_visible()
-    for plot in ("Final scores", "Median curves", "Heat map"):
+    for plot in ("Score by cell", "Median curves", "Targets reached", "Heat map"):
         page.get_by_role("region", name=plot).get_by_label("Save the plot").click()
         picture = save(page, page.get_by_role("menuitem", name="SVG").click)
         assert "=K2 <b>alone</b>" in ElementTree.fromstring(picture).itertext()
@@ -108,4 +108,4 @@ def test_the_2010_study_from_its_card(page):
 
     expect(page.get_by_role("table", name="Table 3: Asia")).to_contain_text("−11,167.3")
     expect(page.get_by_role("table", name="Claim by claim")).to_contain_text("Asia: the best mean")
-    expect(page.get_by_role("img", name="final scores in 7 groups")).to_be_visible()
+    expect(page.get_by_role("img", name="the score in 7 groups")).to_be_visible()

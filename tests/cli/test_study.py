@@ -36,6 +36,13 @@ def test_ctrl_c_reports_the_runs_that_finished():
     assert sum(len(cell["scores"]) for cell in cells) < 8500
 
 
+def test_an_unknown_reading_exits_2_with_the_choices():
+    done = study("larranaga-1996", "--reading", "loose", "--network", "asia")
+
+    assert done.returncode == 2
+    assert "Choose from genitor, admit, refuse, gene" in done.stderr
+
+
 def test_an_unknown_study_exits_2_with_the_choices():
     done = study("smith-2020")
 

@@ -4,17 +4,24 @@ import pytest
 
 from antecede.core.errors import InputError
 from antecede.formats.networks import example_network
-from antecede.services.experiments.design import Cell, Design, check_design, list_cells, plan_runs
+from antecede.services.experiments.cells import Cell, list_cells
+from antecede.services.experiments.design import Design
 from antecede.services.experiments.local import run_locally
-from antecede.services.experiments.summary import Outcome, pool_scores, summarise_cells
+from antecede.services.experiments.measures import Outcome
+from antecede.services.experiments.planning import Data, check_design, plan_runs
+from antecede.services.experiments.summary import pool_scores, summarise_cells
 from antecede.services.samples import prepare_sample
 
 ASIA = example_network("asia")
-TABLE = prepare_sample(ASIA, 500, 1).table
+DATA = Data(prepare_sample(ASIA, 500, 1).table, reference=ASIA)
 
 
 def checked(*arms, **fields):
-    return check_design(TABLE, Design(arms=arms, **{"seed": 7, "repeats": 2, **fields}))
+    return check_design(Design(arms=arms, **{"seed": 7, "repeats": 2, **fields}), [DATA])
+
+
+def planned(design):
+    return list(plan_runs(design, lambda *_: DATA))
 
 
 def ga(**options):
@@ -47,7 +54,7 @@ def test_two_arms_of_one_algorithm_are_told_apart():
 
 
 def test_runs_go_repeat_by_repeat_and_more_repeats_keep_the_earlier_seeds():
-    few, many = (list(plan_runs(TABLE, checked(ga(population=[4, 6]), repeats=n))) for n in (2, 3))
+    few, many = (planned(checked(ga(population=[4, 6]), repeats=n)) for n in (2, 3))
 
     assert [(run.repeat, run.cell, run.settings.seed) for run in few] == [
         (0, 0, 7),
@@ -79,8 +86,8 @@ def test_a_design_that_cannot_run_is_refused_by_name(arms, fields, cause):
 
 
 def run_all(design):
-    members = list(plan_runs(TABLE, design))
-    return list(run_locally(TABLE, ASIA, members, threading.Event()))
+    ended = run_locally(design, planned(design), lambda *_: DATA, threading.Event())
+    return [outcome for _, outcome in ended]
 
 
 def test_equal_budgets_make_every_search_use_all_of_the_limit():
@@ -97,12 +104,13 @@ def test_equal_budgets_make_every_search_use_all_of_the_limit():
 def test_a_stopped_local_experiment_leaves_out_what_did_not_finish():
     design = checked({"algorithm": "k2"}, {"algorithm": "random"}, time_limit=200, repeats=1)
     stop = threading.Event()
-    outcomes = run_locally(TABLE, ASIA, list(plan_runs(TABLE, design)), stop)
+    ended = run_locally(design, planned(design), lambda *_: DATA, stop)
 
-    first = next(outcomes)
+    _, first = next(ended)
     stop.set()
 
-    assert (first.cell, list(outcomes)) == (0, [])
+    assert first.cell == 0
+    assert [(run.status, outcome) for run, outcome in ended] == [("stopped", None)]
 
 
 def outcome(cell, repeat, score, effort, arcs, added, deleted, turned):

@@ -8,8 +8,9 @@ import pytest
 from antecede.core.errors import InputError
 from antecede.core.network import Network
 from antecede.formats.networks import example_network, read_network
-from antecede.services.experiments.design import list_cells
-from antecede.services.experiments.summary import Outcome, summarise_cells
+from antecede.services.experiments.cells import list_cells
+from antecede.services.experiments.measures import Outcome
+from antecede.services.experiments.summary import summarise_cells
 from antecede.services.samples import sample_csv
 from antecede.services.studies import STUDIES, larranaga_published, wu_published
 from antecede.services.studies.findings import leader_claim, ranking_claim
@@ -32,7 +33,7 @@ def spread(mean, deviation, count):
 
 
 def published_sample(title, baseline):
-    scores = {"baseline": baseline, "reference_score": baseline}
+    scores = {"baseline": baseline, "reference_score": baseline, "reading": "genitor"}
     return Sample(study="", network=title, title=title, rows=1, published=True, **scores)
 
 

@@ -19,6 +19,7 @@ from antecede.api import (
     networks,
     run_networks,
     runs,
+    studies,
 )
 from antecede.api.errors import PROBLEMS, handle_errors
 from antecede.api.guards import BrowserHeaders, RoomToDelete, SizeLimit
@@ -43,6 +44,7 @@ _RESOURCES = (
     network_checks,
     confidence,
     experiments,
+    studies,
     health,
     access,
 )

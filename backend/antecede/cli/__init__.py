@@ -6,11 +6,19 @@ from typing import Annotated
 
 import typer
 
-from antecede.cli import learn, sample, serve, study, worker
+from antecede.cli import experiment, learn, sample, serve, study, worker
 from antecede.core.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (serve.serve, worker.worker, learn.fit, learn.learn, sample.sample, study.study):
+for command in (
+    serve.serve,
+    worker.worker,
+    learn.fit,
+    learn.learn,
+    sample.sample,
+    experiment.experiment,
+    study.study,
+):
     app.command()(command)
 
 

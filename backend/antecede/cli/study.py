@@ -19,6 +19,10 @@ def study(
             "The Car network, given alone, joins Asia and ALARM.",
         ),
     ] = None,
+    reading: Annotated[
+        str | None,
+        typer.Option(help="Of larranaga-1996: genitor (the default), admit, refuse or gene."),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Rerun a paper's experiments, beside its figures. Ctrl-C reports the runs that finished."""
@@ -28,7 +32,7 @@ def study(
 
     chosen = find_study(name)
     subjects = chosen.subjects([(each, load_network(each)) for each in network or []])
-    parts = study_display.run(chosen, subjects, repeats)
+    parts = study_display.run(chosen, subjects, repeats, reading)
     if as_json:
         study_display.print_json(chosen, parts)
     else:

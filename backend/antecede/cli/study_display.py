@@ -1,21 +1,24 @@
 """What `antecede study` shows: progress on standard error, the report on the output."""
 
 import json
-import signal
 import sys
 import threading
 from collections.abc import Sequence
 
 from rich import box
 from rich.console import Console
-from rich.progress import track
 from rich.table import Column, Table
 from rich.text import Text
 
-from antecede.core.search import kernels_compiled
-from antecede.services.experiments.design import list_cells, plan_runs
-from antecede.services.experiments.local import run_locally
+from antecede.services.experiments.cells import list_cells
+from antecede.services.experiments.measures import with_gaps
+from antecede.services.experiments.planning import Data
 from antecede.services.experiments.summary import summarise_cells
+from antecede.services.experiments.terminal import (
+    announce_compiling,
+    run_with_progress,
+    stop_on_interrupt,
+)
 from antecede.services.studies.findings import Entry, Figure, Findings, Heading, Sheet
 from antecede.services.studies.study import Part, Plan, Study, Subject
 
@@ -24,32 +27,23 @@ QUARTILES = ("low", "lower_quartile", "median", "upper_quartile", "high")
 UNBOUNDED = 1000
 
 
-def run(study: Study, subjects: Sequence[Subject], repeats: int | None) -> list[Part]:
-    if not kernels_compiled():
-        print("Compiling the search. This takes about a minute, once.", file=sys.stderr)
-    plans = [study.plan(subject, repeats) for subject in subjects]
-    stop = threading.Event()
-    usual = signal.signal(signal.SIGINT, lambda *_: stop.set())
-    try:
+def run(
+    study: Study, subjects: Sequence[Subject], repeats: int | None, reading: str | None
+) -> list[Part]:
+    announce_compiling()
+    plans = [study.plan(subject, repeats, reading) for subject in subjects]
+    with stop_on_interrupt() as stop:
         return [_run_plan(plan, stop) for plan in plans]
-    finally:
-        signal.signal(signal.SIGINT, usual)
 
 
 def _run_plan(plan: Plan, stop: threading.Event) -> Part:
-    members = list(plan_runs(plan.table, plan.design))
-    print(f"{plan.sample.title}: {len(members):,} runs.", file=sys.stderr)
-    console = Console(stderr=True)
-    outcomes = track(
-        run_locally(plan.table, plan.subject.network, members, stop),
-        description="Searching",
-        total=len(members),
-        console=console,
-        transient=True,
-        disable=not console.is_terminal,
-    )
-    target = plan.design.target or 0
-    return Part(plan.sample, target, summarise_cells(list_cells(plan.design), outcomes, target))
+    design, cells = plan.design, list_cells(plan.design)
+    print(f"{plan.sample.title}: {len(cells) * design.repeats:,} runs.", file=sys.stderr)
+    data = Data(plan.table, reference=plan.subject.network)
+    ended = run_with_progress(design, lambda *_: data, stop)
+    outcomes = with_gaps(design, cells, (outcome for _, outcome in ended if outcome))
+    target = design.target or 0
+    return Part(plan.sample, target, summarise_cells(cells, outcomes, target))
 
 
 def print_json(study: Study, parts: Sequence[Part]) -> None:
@@ -71,7 +65,8 @@ def print_findings(study: Study, findings: Findings) -> None:
     with console.capture() as page:
         console.print(study.title, style="bold")
         console.print(study.citation, *findings.notes, sep="\n")
-        for sheet in (*findings.sheets, *map(_figure_sheet, findings.figures)):
+        readings = [findings.readings] if findings.readings else []
+        for sheet in (*readings, *findings.sheets, *map(_figure_sheet, findings.figures)):
             console.print(f"\n{sheet.title}", style="bold")
             if sheet.note:
                 console.print(sheet.note)

@@ -15,6 +15,7 @@ from antecede.formats.networks import network_from_json, network_to_json
 from antecede.services.errors import ConflictError
 from antecede.services.samples import SAMPLE_PREPARATION, sample_csv
 from antecede.store.datasets import lock
+from antecede.store.experiments import move_experiments_off
 from antecede.store.models import Dataset, Preparation
 
 Progress = Callable[[float], None]
@@ -47,15 +48,27 @@ def create_sample(
     example: str | None = None,
     for_fit: bool = False,
 ) -> Dataset:
+    options = SAMPLE_PREPARATION.for_fit() if for_fit else SAMPLE_PREPARATION
+    dataset = sampled_dataset(network, title, rows, seed, example, options)
+    session.add(dataset)
+    session.commit()
+    return dataset
+
+
+def sampled_dataset(
+    network: Network,
+    title: str,
+    rows: int,
+    seed: int,
+    example: str | None,
+    options: tables.Preparation,
+) -> Dataset:
     """Rows drawn from a network, which becomes their reference. `example` is its built-in name."""
     file_name = f"{example or title}-{rows}.csv"
-    options = SAMPLE_PREPARATION.for_fit() if for_fit else SAMPLE_PREPARATION
     dataset = _imported(sample_csv(network, rows, seed), file_name, options, _unwatched)
     dataset.name = f"{title}, {rows:,} rows"[-MAX_NAME_LENGTH:]
     dataset.source = {"network": title, "example": example, "rows": rows, "seed": seed}
     dataset.reference, dataset.reference_name = network_to_json(network), title
-    session.add(dataset)
-    session.commit()
     return dataset
 
 
@@ -147,6 +160,7 @@ def rename_dataset(session: Session, dataset: Dataset, name: str) -> None:
 
 def delete_dataset(session: Session, dataset: Dataset) -> None:
     """The database deletes its versions, runs and experiments with it."""
+    move_experiments_off(session, dataset)
     session.delete(dataset)
     session.commit()
 

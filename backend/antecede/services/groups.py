@@ -98,11 +98,11 @@ def _share_settings(members: Sequence[Member], owner: Mapping[str, str]) -> list
     return shared
 
 
-def launch(session: Session, broker: Broker) -> None:
-    """Commit the groups added or continued, and send each worker a batch of each."""
+def launch(session: Session, broker: Broker, *groups: Group) -> None:
+    """Commit, and send each worker a batch of each group that was added or is given."""
     session.commit()
     workers = len(session.scalars(select(Worker.name)).all())
-    for work in session.info.pop(_UNANNOUNCED, []):
+    for work in (*session.info.pop(_UNANNOUNCED, []), *map(work_of, groups)):
         for _ in range(max(workers, 1)):
             broker.announce(work)
 
@@ -119,8 +119,7 @@ def continue_group(session: Session, broker: Broker, group: Group) -> None:
     before = progress(session, group)
     _check_room(session, before.stopped + before.failed)
     queue.requeue_unfinished(session, group_key(group) == group.id)
-    session.info.setdefault(_UNANNOUNCED, []).append(work_of(group))
-    launch(session, broker)
+    launch(session, broker, group)
 
 
 def progress(session: Session, *groups: Group) -> Progress:

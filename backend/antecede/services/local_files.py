@@ -47,9 +47,11 @@ def load_network(name: str | PathLike[str]) -> Network:
     return read_network(read_file(path), path.name)
 
 
-def load_model(model: type[Model], given: Mapping[str, Any] | str | PathLike[str] | None) -> Model:
-    """Knowledge or a preparation, from a mapping or a file."""
-    kind = model.__name__.lower()
+def load_model(
+    model: type[Model], given: Mapping[str, Any] | str | PathLike[str] | None, kind: str = ""
+) -> Model:
+    """Knowledge, a preparation or a design, from a mapping or a file."""
+    kind = kind or model.__name__.lower()
     fields = given or {}
     if isinstance(given, str | PathLike):
         path = Path(given)

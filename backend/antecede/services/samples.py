@@ -12,5 +12,10 @@ def sample_csv(network: Network, rows: int, seed: int) -> bytes:
     return write_csv(sample(network, rows, seed))
 
 
-def prepare_sample(network: Network, rows: int, seed: int) -> Prepared:
-    return prepare(sample_csv(network, rows, seed), "the sample", SAMPLE_PREPARATION)
+def sample_preparation(held_out: float) -> Preparation:
+    """For the samples of experiments and studies, whose measurements stay numbers."""
+    return SAMPLE_PREPARATION.model_copy(update={"held_out": held_out, "measurements": "keep"})
+
+
+def prepare_sample(network: Network, rows: int, seed: int, held_out: float = 0) -> Prepared:
+    return prepare(sample_csv(network, rows, seed), "the sample", sample_preparation(held_out))

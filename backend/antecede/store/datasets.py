@@ -16,8 +16,10 @@ def lock(session: Session, dataset: Dataset) -> None:
 
 
 def newest_datasets(session: Session, limit: int, offset: int) -> tuple[list[Dataset], int]:
+    """Without the samples that experiments drew for themselves."""
     query = (
         select(Dataset)
+        .where(Dataset.source["experiment"].as_string().is_(None))
         .options(selectinload(Dataset.preparations))
         .order_by(Dataset.created_at.desc(), Dataset.id)
     )

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, case, delete, exists, select, update
 from sqlalchemy.orm import Session, joinedload
 
-from antecede.store.models import Experiment, Json, Preparation, Run, Status
+from antecede.store.groups import lock_group
+from antecede.store.models import Dataset, Experiment, Json, Preparation, Run, Status
 
 # Enough for a steady median, and a bound on what one request reads.
 MAX_CURVE_REPEATS = 200
@@ -26,6 +27,7 @@ class RunRow(NamedTuple):
     seconds: float
     arc_count: int
     comparison: Json | None
+    held_out: float | None
 
 
 def select_experiments(dataset_id: str | None = None) -> Select[Experiment]:
@@ -37,7 +39,7 @@ def select_experiments(dataset_id: str | None = None) -> Select[Experiment]:
     )
     if dataset_id is None:
         return query
-    return query.where(Experiment.preparation.has(Preparation.dataset_id == dataset_id))
+    return query.where(Experiment.id.in_(_experiments_on(dataset_id)))
 
 
 def series_of(session: Session, experiment: Experiment) -> list[Experiment]:
@@ -45,26 +47,57 @@ def series_of(session: Session, experiment: Experiment) -> list[Experiment]:
     if experiment.series is None:
         return [experiment]
     members = session.scalars(select_experiments().where(Experiment.series == experiment.series))
-    return sorted({experiment, *members}, key=lambda each: (each.preparation.variables, each.id))
+    return sorted(
+        {experiment, *members}, key=lambda each: (each.preparation.variables, each.created_at)
+    )
 
 
 def run_rows(session: Session, experiment: Experiment) -> list[RunRow]:
-    columns = select(*(getattr(Run, name) for name in RunRow._fields))
-    rows = session.execute(columns.where(Run.experiment_id == experiment.id))
+    """A run's result is large, and is opened only where it has a held-out fit."""
+    fit = Run.result[("fit", "log_likelihood")].as_float()
+    held_out = case((Preparation.packed_held_out.is_not(None), fit))
+    columns = select(*(getattr(Run, name) for name in RunRow._fields[:-1]), held_out)
+    rows = session.execute(columns.join(Run.preparation).where(Run.experiment_id == experiment.id))
     return sorted(map(RunRow._make, rows), key=lambda row: row.repeat)
 
 
 def finished_curves(
     session: Session, experiment: Experiment, cells: Sequence[int]
-) -> dict[int, list[list[list[float]]]]:
-    query = select(Run.cell, Run.curve).where(
+) -> list[tuple[int, int, list[list[float]]]]:
+    """Each with its run's cell and repeat."""
+    query = select(Run.cell, Run.repeat, Run.curve).where(
         Run.experiment_id == experiment.id,
         Run.status == "finished",
         Run.cell.in_(cells),
         Run.repeat < MAX_CURVE_REPEATS,
     )
-    curves: dict[int, list[list[list[float]]]] = {cell: [] for cell in cells}
-    for cell, curve in session.execute(query):
-        if cell is not None and curve:
-            curves[cell].append(curve)
-    return curves
+    return [
+        (cell or 0, repeat or 0, curve) for cell, repeat, curve in session.execute(query) if curve
+    ]
+
+
+def delete_with_samples(session: Session, experiment: Experiment) -> None:
+    """A sample that someone has run other searches on stays, as a dataset like any other."""
+    key = experiment.id
+    lock_group(session, experiment)
+    session.execute(delete(Experiment).where(Experiment.id == key))
+    drawn = Dataset.source["experiment"].as_string() == key
+    session.execute(delete(Dataset).where(drawn, ~exists().where(Run.dataset_id == Dataset.id)))
+    for dataset in session.scalars(select(Dataset).where(drawn)):
+        dataset.source = (dataset.source or {}) | {"experiment": None}
+
+
+def move_experiments_off(session: Session, dataset: Dataset) -> None:
+    """An experiment that also has runs on other datasets then outlives this one."""
+    elsewhere = (Run.experiment_id == Experiment.id) & (Run.dataset_id != dataset.id)
+    other = select(Run.preparation_id).where(elsewhere).limit(1).scalar_subquery()
+    session.execute(
+        update(Experiment)
+        .where(Experiment.id.in_(_experiments_on(dataset.id)), other.is_not(None))
+        .values(preparation_id=other)
+        .execution_options(synchronize_session=False)
+    )
+
+
+def _experiments_on(dataset_id: str) -> Select[str | None]:
+    return select(Run.experiment_id).where(Run.dataset_id == dataset_id).correlate(None)

@@ -1,16 +1,14 @@
 """The worked examples of Larrañaga et al. (1996), section V, and what each operator keeps."""
 
-from typing import get_args
-
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from antecede.core.compiler import record
 from antecede.core.search.chance import make_generator
-from antecede.core.search.genetic import GeneticOptions, crossovers, mutations
-from antecede.core.search.genetic.breeding import breed, make_breeder
-from antecede.core.search.genetic.options import Crossover, Mutation
+from antecede.core.search.genetic import GeneticOptions, breeding, crossovers, mutations
+from antecede.core.search.genetic.operators import BUILT_IN
 
 
 def tour(digits):
@@ -143,23 +141,27 @@ def test_mutations_keep_what_they_claim(case):
 
 def children(size, count=300, **options):
     """From parents of which the first is the identity."""
-    breeder, generator = make_breeder(GeneticOptions(**options), size), make_generator(1)
+    breeder = breeding.make_breeder(GeneticOptions(**options), size, record(breeding.COUNTS))
+    generator = make_generator(1)
     rng = np.random.default_rng(1)
     for _ in range(count):
         breeder.parents[1:] = rng.permuted(
             np.tile(np.arange(size), (len(breeder.parents) - 1, 1)), axis=1
         )
         breeder.parents[0] = np.arange(size)
-        breed(breeder, generator)
+        breeding.cross(breeder, generator)
+        breeding.mutate(breeder, generator)
         assert sorted(breeder.child) == list(range(size))
         yield breeder.child != np.arange(size)
 
 
 @pytest.mark.parametrize(
     "options",
-    [{"crossover": name, "crossover_rate": 1, "mutation_rate": 0} for name in get_args(Crossover)]
-    + [{"mutation": name, "crossover_rate": 0, "mutation_rate": 1} for name in get_args(Mutation)],
-    ids=[*get_args(Crossover), *get_args(Mutation)],
+    [{"crossover": name, "crossover_rate": 1, "mutation_rate": 0} for name in BUILT_IN["crossover"]]
+    + [
+        {"mutation": name, "crossover_rate": 0, "mutation_rate": 1} for name in BUILT_IN["mutation"]
+    ],
+    ids=[*BUILT_IN["crossover"], *BUILT_IN["mutation"]],
 )
 def test_breeding_reaches_every_position_at_any_size(options):
     for size in 1, 2, 3:

@@ -45,7 +45,8 @@ def test_a_child_replaces_the_worst_member_only_if_it_is_better(judged):
     options = GeneticOptions(
         population=6, stall=10**6, population_convergence=1, gene_convergence=1
     )
-    population, breeder = genitor.make_population(run, options), genitor.make_breeder(options, 7)
+    population = genitor.make_population(run, options)
+    breeder = genitor.make_breeder(options, 7, genitor.record(genitor.COUNTS))
     values = []
     for _ in one_by_one(run, 40, genitor._advance, population, breeder, fitness):
         population.progress.converged = False

@@ -90,7 +90,7 @@ def score_k2(problem: Problem, fitness: Fitness, ordering: Ordering) -> float:
 
 
 @inlined
-def _same(first: Ordering, second: Ordering) -> bool:
+def same(first: Ordering, second: Ordering) -> bool:
     place = 0
     while place < len(first) and first[place] == second[place]:
         place += 1
@@ -101,7 +101,7 @@ def _same(first: Ordering, second: Ordering) -> bool:
 def _remember(fitness: Fitness, ordering: Ordering, value: float) -> None:
     orderings, values = fitness.best_orderings, fitness.best_values
     for rank in range(len(values)):
-        if values[rank] == value and _same(orderings[rank], ordering):
+        if values[rank] == value and same(orderings[rank], ordering):
             return
     rank = len(values) - 1
     while rank > 0 and value > values[rank - 1]:

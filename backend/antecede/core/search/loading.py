@@ -9,7 +9,7 @@ import numpy as np
 
 from antecede.core.machine_code import CACHE_FOLDER, digest, toolchain
 from antecede.core.scoring import METRICS, Scorer, Scoring
-from antecede.core.search.registry import ALGORITHMS
+from antecede.core.search.registry import BUILT_IN
 from antecede.core.search.runner import search
 from antecede.core.search.settings import Settings
 from antecede.core.table import Table
@@ -32,7 +32,7 @@ def kernels_compiled() -> bool:
 def load_kernels() -> None:
     for metric in METRICS:
         Scorer(_TOY, Scoring(metric)).score_additions(0, [])
-    for algorithm in ALGORITHMS:
+    for algorithm in BUILT_IN:
         # With the smallest cache, so that making room in it is loaded too.
         deque(search(Scorer(_TOY, cache_bytes=1), Settings(algorithm=algorithm, seed=0)), maxlen=0)
     with suppress(OSError):  # each process then compiles for itself

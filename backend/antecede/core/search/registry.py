@@ -1,9 +1,13 @@
 """Every algorithm, in the order in which people are offered them."""
 
+from collections import UserDict
+from collections.abc import Iterator
 from pkgutil import resolve_name
 
 from antecede.core.search.algorithm import Algorithm
 from antecede.core.search.phases import POLISH, START, Phase
+from antecede.core.search.plugins.algorithms import algorithm_from
+from antecede.core.search.plugins.entry_points import Installed
 from antecede.core.search.snapshot import Snapshot
 
 _DECLARATIONS = (
@@ -19,15 +23,35 @@ _DECLARATIONS = (
     "tabu:TABU",
 )
 
-ALGORITHMS: dict[str, Algorithm] = {
+BUILT_IN: dict[str, Algorithm] = {
     algorithm.name: algorithm
     for algorithm in (resolve_name(f"{__package__}.{place}") for place in _DECLARATIONS)
 }
+INSTALLED = Installed("antecede.algorithms", algorithm_from, BUILT_IN)
+
+
+class _Algorithms(UserDict[str, Algorithm]):
+    """The built-in ones and then the installed ones, which load only when they are looked for."""
+
+    def __missing__(self, name: str) -> Algorithm:
+        return INSTALLED.all()[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.data or name in INSTALLED.all()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([*self.data, *INSTALLED.all()])
+
+    def __len__(self) -> int:
+        return len(self.data) + len(INSTALLED.all())
+
+
+ALGORITHMS = _Algorithms(BUILT_IN)
 
 
 def known_phases() -> dict[str, Phase]:
     """By the names that snapshots give them."""
-    declared = (phase for algorithm in ALGORITHMS.values() for phase in algorithm.phases)
+    declared = (phase for algorithm in ALGORITHMS.data.values() for phase in algorithm.phases)
     return {phase.name: phase for phase in (START, *declared, POLISH)}
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from antecede.core.compiler import record
+from antecede.core.compiler import Record, record
 from antecede.core.knowledge import Constraints
 from antecede.core.scoring import Scorer
 from antecede.core.scoring.cache import NONE, CacheFullError
@@ -17,7 +17,7 @@ from antecede.core.search.chance import make_generator
 from antecede.core.search.orderings import Ordering
 from antecede.core.search.phases import START, Phase
 from antecede.core.search.problem import TALLY, Problem, take_lead
-from antecede.core.search.snapshot import HeatMap, StopReason
+from antecede.core.search.snapshot import Breeding, HeatMap, StopReason
 
 Value = TypeVar("Value")
 
@@ -32,6 +32,7 @@ class View(NamedTuple):
     spread: float | None = None
     temperature: float | None = None
     heat_map: HeatMap | None = None
+    breeding: Breeding | None = None
 
 
 # An algorithm yields after each slice of work: a function that describes it, if anyone asks.
@@ -51,6 +52,7 @@ class Run:
         self.rng = np.random.default_rng(seed)
         self.start: Ordering | None = None  # the user's ordering, on the first start only
         self.restart = 0
+        self.kept: dict[str, Record] = {}  # by the algorithm, from one restart to the next
         self.proven_optimal = False
         self.tally = record(TALLY, target=np.inf, score=-np.inf)
         self.phases: list[Phase] = []

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 StopReason = Literal["converged", "completed", "target", "time", "evaluations", "requested"]
 
 MAX_HEAT_MAP_VARIABLES = 80
+MAX_BIRTH_POSITIONS = 400  # of all parents together
 
 
 class HeatMap(BaseModel):
@@ -26,6 +27,33 @@ class HeatMap(BaseModel):
     @staticmethod
     def encode(shares: NDArray[np.float64]) -> str:
         return base64.b64encode(np.rint(shares * 255).astype(np.uint8).tobytes()).decode()
+
+
+class Birth(BaseModel):
+    """How one child of a genetic algorithm was made, and what became of it."""
+
+    parents: list[list[int]]
+    parent_values: list[float]
+    crossed: bool = Field(description="Otherwise the child began as its first parent.")
+    unmutated: list[int] = Field(description="The child as the crossover left it.")
+    sources: list[int | None] = Field(description="The parent that filled each of its positions.")
+    copied: bool = Field(description="Whether it was then a copy of a parent.")
+    mutated: bool
+    child: list[int] = Field(description="After the mutation, and put right by the knowledge.")
+    value: float
+    worst: float = Field(description="The fitness of the worst member, which it had to beat.")
+    admitted: bool
+
+
+class Breeding(BaseModel):
+    """A genetic algorithm's children so far, over all restarts."""
+
+    children: int
+    copies: int = Field(description="Equal to a parent before their mutation.")
+    admitted: int
+    admitted_copies: int = Field(description="Still equal to a parent when they got in.")
+    improvements: int = Field(description="Better than each of their parents.")
+    latest: Birth | None = Field(description="Null before the first, and on wide tables.")
 
 
 class Snapshot(BaseModel):
@@ -49,5 +77,6 @@ class Snapshot(BaseModel):
     spread: float | None = Field(None, description="Standard deviation of that fitness.")
     temperature: float | None = None
     heat_map: HeatMap | None = None
+    breeding: Breeding | None = None
     stop_reason: StopReason | None = Field(None, description="Set in the last snapshot only.")
     proven_optimal: bool = False

@@ -58,4 +58,5 @@ def attainment(curves: Sequence[Curve], targets: Sequence[float]) -> Attainment:
 def _thinned(costs: NDArray[np.float64]) -> NDArray[np.float64]:
     if len(costs) <= POINTS:
         return costs
-    return costs[np.linspace(0, len(costs) - 1, POINTS).round().astype(int)]
+    places: NDArray[np.int64] = np.linspace(0, len(costs) - 1, POINTS).round().astype(np.int64)
+    return costs[places]

@@ -190,7 +190,7 @@ def _pairs(samples: Samples, noun: str) -> list[PairTest]:
         ahead[0], ahead[1], ahead[2], behind[0], behind[1], behind[2], equal_var=False
     ).pvalue
     pairs = []
-    for first, second, p in zip(firsts, seconds, welch.tolist(), strict=True):
+    for first, second, p in zip(firsts, seconds, np.ravel(welch).tolist(), strict=True):
         one, other = groups[first], groups[second]
         if one[0] == one[-1] and other[0] == other[-1]:
             p = 2 / _deals(len(one), len(other))

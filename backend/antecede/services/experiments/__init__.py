@@ -1,1 +1,1 @@
-"""Experiments: algorithms × option values × repeats on one prepared table."""
+"""Experiments: data × metrics × algorithms × option values × repeats."""

@@ -1,23 +1,15 @@
-"""The design of an experiment, and the cells and runs that it stands for."""
+"""The design of an experiment: what it runs, on which data, and how often."""
 
 import secrets
-from collections.abc import Iterator, Sequence
-from itertools import product
-from math import prod
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, field_validator, model_validator
 
-from antecede.core.errors import InputError, explain
 from antecede.core.knowledge import Knowledge
-from antecede.core.search import ALGORITHMS, Settings, check
-from antecede.core.table import Table
-from antecede.services.groups import MAX_GROUP_RUNS, Member
 
 MAX_CELLS = 500
 MAX_REPEATS = 1_000
 SEEDS = 2**31
-ALGORITHM = "algorithm"
 
 OptionValue = bool | int | FiniteFloat | str | list[str] | None
 
@@ -35,16 +27,37 @@ class Arm(BaseModel):
 
 
 class Design(BaseModel):
-    """Algorithms × option values × repeats, under settings that all runs share."""
+    """Data × metrics × algorithms × option values × repeats, under settings that all runs share."""
 
     model_config = ConfigDict(extra="forbid")
 
     arms: list[Arm] = Field(min_length=1, max_length=MAX_CELLS)
     repeats: int = Field(10, ge=1, le=MAX_REPEATS)
+    datasets: list[str] = Field([], max_length=MAX_CELLS, description="Several, by id.")
+    networks: list[str] = Field(
+        [],
+        max_length=MAX_CELLS,
+        description="Built-in names or ids. Each repeat draws a fresh sample of each.",
+    )
+    rows: list[Annotated[int, Field(ge=10)]] = Field(
+        [], max_length=MAX_CELLS, description="The sizes of those samples."
+    )
+    labels: dict[str, Annotated[str, Field(min_length=1, max_length=250)]] = Field(
+        {}, description="What to call each dataset and network. Its name if left out."
+    )
     metric: str = "bic"
+    metrics: list[str] = Field(
+        [], max_length=MAX_CELLS, description="Several to compare, in place of `metric`."
+    )
     ess: float = 1
+    arc_cost: float | None = Field(None, description="In nats; the metric's own if null.")
     max_parents: int = 4
-    knowledge: Knowledge | None = Field(None, description="The dataset's if null.")
+    choose_max_parents: bool = Field(
+        False,
+        description="The metric `auto` chooses the parent limit. "
+        "This is so if `max_parents` is left out.",
+    )
+    knowledge: Knowledge | None = Field(None, description="Each dataset's own if null.")
     seed: int = Field(
         default_factory=lambda: secrets.randbelow(1_000_000),
         ge=0,
@@ -58,120 +71,46 @@ class Design(BaseModel):
     )
     target: FiniteFloat | None = Field(None, description="The score that counts as a success.")
 
+    @field_validator("datasets", "networks", "rows", "metrics")
+    @classmethod
+    def _once_each(cls, values: list[Any]) -> list[Any]:
+        return list(dict.fromkeys(values))
 
-class Cell(BaseModel):
-    """One algorithm with one value of each option: the thing that is repeated."""
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        if bool(self.networks) != bool(self.rows):
+            raise ValueError("Networks and sample sizes ('rows') go together: give both")
+        if "auto" in self.all_metrics and "max_parents" not in self.model_fields_set:
+            self.choose_max_parents = True
+        return self
 
-    label: str
-    algorithm: str
-    options: dict[str, Any]
-    levels: dict[str, str] = Field(description="Its algorithm, and its options that vary.")
+    @property
+    def all_metrics(self) -> list[str]:
+        return self.metrics or [self.metric]
 
+    @property
+    def spans_tables(self) -> bool:
+        return len(self.datasets) > 1 or bool(self.networks)
 
-def list_cells(design: Design) -> list[Cell]:
-    """The cells of a design that `check_design` has returned."""
-    chosen = [
-        (arm, dict(zip(arm.options, values, strict=True)))
-        for arm in design.arms
-        for values in product(*arm.options.values())
-    ]
-    names = dict.fromkeys(name for arm in design.arms for name in arm.options)
-    factors = [
-        name
-        for name in names
-        if len({_show(options[name]) for _, options in chosen if name in options}) > 1
-        or _tells_apart(name, design.arms)
-    ]
-    cells = []
-    for arm, options in chosen:
-        levels = {name: _show(options[name]) for name in factors if name in options}
-        parts = [name_level(name, level) for name, level in levels.items()]
-        cells.append(
-            Cell(
-                label=" · ".join([arm.label, *parts]),
-                algorithm=arm.algorithm,
-                options=options,
-                levels={ALGORITHM: arm.label, **levels},
-            )
-        )
-    return cells
+    @property
+    def one_scale(self) -> bool:
+        """Whether all runs share a table and a metric, so that their scores compare."""
+        return not self.spans_tables and len(self.all_metrics) == 1
 
 
-def name_level(option: str, level: str) -> str:
-    return f"{option.replace('_', ' ')} {level}"
+class NamedDesign(Design):
+    """A design as people hand it in, to the server or in a file."""
 
+    dataset_id: str | None = Field(None, description="The dataset, where there is only one.")
+    name: str = Field("", max_length=200)
 
-def check_design(table: Table, design: Design) -> Design:
-    """The design with labels filled in and values in their options' types, or an InputError."""
-    _check_size(design)
-    if design.equal_budgets and design.time_limit is None and design.max_evaluations is None:
-        raise InputError("Equal budgets need a time limit or a number of evaluations.")
-    design = design.model_copy(update={"arms": [_check_arm(table, design, a) for a in design.arms]})
-    labels: set[str] = set()
-    for cell in list_cells(design):
-        if cell.label in labels:
-            raise InputError(f"The cell '{cell.label}' is there twice. Remove or relabel one.")
-        labels.add(cell.label)
-    return design
+    @model_validator(mode="after")
+    def _has_data(self) -> Self:
+        if not (self.dataset_id or self.datasets or self.networks):
+            raise ValueError("An experiment needs data: give 'datasets', or 'networks' and 'rows'")
+        return self
 
-
-def plan_runs(table: Table, design: Design) -> Iterator[Member]:
-    """Repeat by repeat, so that a stopped experiment has about as many runs in every cell.
-
-    No two runs share a seed: the tests take them as independent, also when cells are pooled.
-    """
-    cells = [_settings(table, design, cell.algorithm, cell.options) for cell in list_cells(design)]
-    for turn, (repeat, cell) in enumerate(product(range(design.repeats), range(len(cells)))):
-        seed = (design.seed + turn) % SEEDS
-        yield Member(cells[cell].model_copy(update={"seed": seed}), cell, repeat)
-
-
-def _check_size(design: Design) -> None:
-    cells = sum(prod(map(len, arm.options.values())) for arm in design.arms)
-    if cells > MAX_CELLS:
-        raise InputError(f"That makes over {MAX_CELLS} cells, the limit. Try fewer values.")
-    if cells * design.repeats > MAX_GROUP_RUNS:
-        raise InputError(
-            f"That makes {cells * design.repeats:,} runs, and the limit is {MAX_GROUP_RUNS:,}. "
-            "Try fewer values or repeats."
-        )
-
-
-def _check_arm(table: Table, design: Design, arm: Arm) -> Arm:
-    options: dict[str, list[OptionValue]] = {name: [] for name in arm.options}
-    for values in product(*arm.options.values()):
-        chosen = dict(zip(arm.options, values, strict=True))
-        checked = _settings(table, design, arm.algorithm, chosen).options
-        for name, kept in options.items():
-            if checked[name] not in kept:
-                kept.append(checked[name])
-    label = arm.label.strip() or ALGORITHMS[arm.algorithm].title
-    return Arm(algorithm=arm.algorithm, options=options, label=label)
-
-
-def _settings(table: Table, design: Design, algorithm: str, options: dict[str, Any]) -> Settings:
-    if design.equal_budgets and algorithm in ALGORITHMS:
-        options = ALGORITHMS[algorithm].options.filling_a_budget() | options
-    shared = design.model_dump(
-        include=set(Settings.model_fields), exclude={"target"}, exclude_none=True
-    )
-    try:
-        return check(table, Settings(**shared, algorithm=algorithm, options=options))
-    except ValidationError as error:
-        raise explain(error, "setting") from None
-
-
-def _tells_apart(option: str, arms: Sequence[Arm]) -> bool:
-    """Whether one arm sets the option and another of the same name does not."""
-    setting = {arm.label for arm in arms if option in arm.options}
-    return any(arm.label in setting and option not in arm.options for arm in arms)
-
-
-def _show(value: OptionValue) -> str:
-    if isinstance(value, bool):
-        return "on" if value else "off"
-    if isinstance(value, list):
-        return ", ".join(value)
-    if isinstance(value, float):
-        return repr(value).removesuffix(".0")
-    return "unset" if value is None else str(value)
+    def design(self) -> Design:
+        fields = {name: getattr(self, name) for name in Design.model_fields}
+        first = [self.dataset_id] if self.dataset_id else []
+        return Design(**fields | {"datasets": first + self.datasets})

@@ -2,46 +2,74 @@
 
 import os
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from antecede.core.network import Network
-from antecede.core.result import compare_with, summarise
+from antecede.core.errors import InputError
+from antecede.core.result import summarise
 from antecede.core.scoring import Scorer
 from antecede.core.search import search
-from antecede.core.table import Table
-from antecede.services.experiments.summary import Outcome
-from antecede.services.groups import Member
+from antecede.services.experiments.design import Design
+from antecede.services.experiments.measures import Outcome
+from antecede.services.experiments.planning import Data, PlannedRun
+from antecede.services.experiments.run_table import RunState
+from antecede.services.learning import complete
 
-# Each thread has a family cache, and between kernels they all need the interpreter.
-MAX_THREADS = 8
+Ended = tuple[RunState, Outcome | None]
 
 
 def run_locally(
-    table: Table, reference: Network, members: Sequence[Member], stop: threading.Event
-) -> Iterator[Outcome]:
-    """The members share a metric. Once `stop` is set, those that have not finished are left out."""
+    design: Design,
+    runs: Sequence[PlannedRun],
+    data: Callable[[int, int | None], Data],
+    stop: threading.Event,
+) -> Iterator[Ended]:
+    """In the order given. `stop` ends those under way and skips the rest; closing sets it."""
     own = threading.local()
 
-    def run(member: Member) -> Outcome | None:
-        if stop.is_set():
-            return None
-        if not hasattr(own, "scorer"):
-            own.scorer = Scorer(table, member.settings.scoring)
-        *_, last = search(own.scorer, member.settings, stop)
-        if last.stop_reason == "requested":
-            return None
-        arcs = summarise(table, member.settings, last).arcs
-        return Outcome(
-            cell=member.cell or 0,
-            repeat=member.repeat or 0,
-            score=last.score,
-            evaluations=last.evaluations,
-            factor_evaluations=last.factor_evaluations,
-            seconds=last.seconds,
-            arcs=len(arcs),
-            comparison=compare_with(own.scorer, arcs, reference).model_dump(),
-        )
+    def scorer_for(run: PlannedRun, searched: Data) -> Scorer:
+        wanted = searched.table, run.settings.scoring
+        if design.spans_tables or getattr(own, "holds", None) != wanted:
+            own.holds, own.scorer = wanted, Scorer(*wanted)
+        scorer: Scorer = own.scorer
+        return scorer
 
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
-        yield from filter(None, pool.map(run, members))
+    def carry_out(run: PlannedRun) -> Ended:
+        searched = data(run.source, run.sample_seed)
+        try:
+            outcome = (
+                None if stop.is_set() else _search(scorer_for(run, searched), run, searched, stop)
+            )
+        except InputError as error:
+            return RunState(run.cell, run.repeat, "failed", str(error)), None
+        return RunState(run.cell, run.repeat, "finished" if outcome else "stopped"), outcome
+
+    with ThreadPoolExecutor(_cores()) as pool:
+        try:
+            yield from pool.map(carry_out, runs)
+        except BaseException:
+            stop.set()
+            raise
+
+
+def _search(scorer: Scorer, run: PlannedRun, data: Data, stop: threading.Event) -> Outcome | None:
+    *_, last = search(scorer, run.settings, stop)
+    if last.stop_reason == "requested":
+        return None
+    found = summarise(data.table, run.settings, last)
+    result = complete(scorer, found, data.reference, data.held_out)
+    return Outcome(
+        cell=run.cell,
+        repeat=run.repeat,
+        score=result.score,
+        evaluations=result.evaluations,
+        factor_evaluations=result.factor_evaluations,
+        seconds=result.seconds,
+        arcs=len(result.arcs),
+        comparison=result.comparison.model_dump() if result.comparison else None,
+        held_out=result.fit.log_likelihood if result.fit else None,
+    )
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

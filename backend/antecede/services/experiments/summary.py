@@ -1,28 +1,17 @@
 """What the finished runs of an experiment add up to, cell by cell."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from statistics import fmean, stdev
-from typing import NamedTuple
+import math
+from collections.abc import Iterable, Sequence
+from statistics import fmean
 
 from pydantic import BaseModel, Field
 
+from antecede.core.search.stopping import reaching
 from antecede.core.statistics import TIE
-from antecede.services.experiments.design import Cell
+from antecede.services.experiments.cells import Cell
+from antecede.services.experiments.measures import MEASURES, Outcome
 
 EFFORT_UNIT = 10_000
-
-
-class Outcome(NamedTuple):
-    """The figures of one finished run. `comparison` has the fields of a result's."""
-
-    cell: int
-    repeat: int
-    score: float
-    evaluations: int
-    factor_evaluations: int
-    seconds: float
-    arcs: int
-    comparison: Mapping[str, float] | None
 
 
 class ArcErrors(BaseModel):
@@ -31,6 +20,11 @@ class ArcErrors(BaseModel):
     added: float | None
     deleted: float | None
     reversed: float | None
+
+
+class Spread(BaseModel):
+    mean: float
+    deviation: float | None = Field(description="Sample standard deviation; null for one run.")
 
 
 class CellFigures(BaseModel):
@@ -52,6 +46,7 @@ class CellFigures(BaseModel):
     normalised_errors: ArcErrors | None = Field(
         description="Divided by the base cell's; null where only the base cell has none."
     )
+    measures: dict[str, Spread] = Field(description="Each measure that the runs have.")
 
 
 class CellSummary(Cell):
@@ -60,9 +55,12 @@ class CellSummary(Cell):
 
 
 def summarise_cells(
-    cells: Sequence[Cell], outcomes: Iterable[Outcome], target: float, base: int = 0
+    cells: Sequence[Cell], outcomes: Iterable[Outcome], target: float | None, base: int = 0
 ) -> list[CellSummary]:
-    """`base` is the number of the cell that the errors are normalised to."""
+    """`base` is the number of the cell that the errors are normalised to.
+
+    Without a target, a run aims at its reference's score, or else at the best on its table.
+    """
     by_cell: list[list[Outcome]] = [[] for _ in cells]
     for outcome in sorted(outcomes, key=lambda outcome: outcome.repeat):
         by_cell[outcome.cell].append(outcome)
@@ -87,16 +85,16 @@ def pool_scores(cells: Iterable[CellSummary], factor: str | None) -> dict[str, l
     return groups
 
 
-def _figures(runs: Sequence[Outcome], target: float, base: ArcErrors | None) -> CellFigures:
-    scores = [run.score for run in runs]
+def _figures(runs: Sequence[Outcome], target: float | None, base: ArcErrors | None) -> CellFigures:
+    spreads = _spreads(runs)
     best = max(runs, key=lambda run: run.score)
     effort = fmean(run.factor_evaluations for run in runs)
-    success_rate = fmean(score >= target - TIE for score in scores)
+    success_rate = fmean(_succeeds(run, target) for run in runs)
     errors = _mean_errors(runs)
     return CellFigures(
         best=best.score,
-        mean=fmean(scores),
-        deviation=stdev(scores) if len(scores) > 1 else None,
+        mean=spreads["score"].mean,
+        deviation=spreads["score"].deviation,
         evaluations=fmean(run.evaluations for run in runs),
         factor_evaluations=effort,
         seconds=fmean(run.seconds for run in runs),
@@ -106,7 +104,24 @@ def _figures(runs: Sequence[Outcome], target: float, base: ArcErrors | None) -> 
         best_arcs=best.arcs,
         errors=errors,
         normalised_errors=_normalise(errors, base) if errors and base else None,
+        measures=spreads,
     )
+
+
+def _succeeds(run: Outcome, target: float | None) -> bool:
+    target = run.reference_score if target is None else target
+    return run.gap == 0 if target is None else run.score >= reaching(target) - TIE
+
+
+def _spreads(runs: Sequence[Outcome]) -> dict[str, Spread]:
+    spreads: dict[str, Spread] = {}
+    for name in MEASURES:
+        if values := [value for run in runs if (value := run.measure(name)) is not None]:
+            mean = fmean(values)
+            squares = sum((value - mean) ** 2 for value in values)
+            deviation = math.sqrt(squares / (len(values) - 1)) if len(values) > 1 else None
+            spreads[name] = Spread(mean=mean, deviation=deviation)
+    return spreads
 
 
 def _mean_errors(runs: Sequence[Outcome]) -> ArcErrors | None:

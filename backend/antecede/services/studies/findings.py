@@ -49,6 +49,7 @@ class Findings(BaseModel):
     model_config = ConfigDict(json_schema_serialization_defaults_required=True)
 
     notes: list[str] = []
+    readings: Sheet | None = Field(None, description="What hangs on how the paper is read.")
     claims: list[Claim] = []
     sheets: list[Sheet] = []
     figures: list[Figure] = []

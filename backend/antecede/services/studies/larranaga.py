@@ -9,27 +9,16 @@ from antecede.services.experiments.design import Arm, Design
 from antecede.services.studies import larranaga_published as paper
 from antecede.services.studies.findings import Findings, Heading, Sheet, beside
 from antecede.services.studies.larranaga_claims import Grid, judge_claims
-from antecede.services.studies.study import GENETIC_READING, SEED, Benchmark, Part, Study
+from antecede.services.studies.larranaga_readings import READINGS, compare_readings, genetic_arms
+from antecede.services.studies.study import SEED, Benchmark, Part, Sample, Study
 
 TABLES = {10: "Table I", 50: "Table II"}
 OPERATORS = [Heading(label="Mutation"), Heading(label="Crossover")]
 
 
-def design(benchmark: Benchmark, scorer: Scorer, baseline: float, repeats: int) -> Design:
-    genetic = Arm(
-        algorithm="k2ga",
-        options={
-            "population": list(paper.POPULATIONS),
-            "crossover": [name.lower() for name in paper.CROSSOVERS],
-            "mutation": [name.lower() for name in paper.MUTATIONS],
-            "crossover_rate": [1],
-            "mutation_rate": [0.01],
-            "mutation_per": ["gene"],
-            **GENETIC_READING,
-        },
-    )
-    arms = [genetic, Arm(algorithm="auto")]
-    return Design(arms=arms, repeats=repeats, metric="k2", seed=SEED, target=baseline)
+def design(benchmark: Benchmark, scorer: Scorer, sample: Sample, repeats: int) -> Design:
+    arms = [*genetic_arms(sample.reading), Arm(algorithm="auto")]
+    return Design(arms=arms, repeats=repeats, metric="k2", seed=SEED, target=sample.baseline)
 
 
 def report(parts: Sequence[Part]) -> Findings:
@@ -150,4 +139,7 @@ STUDY = Study(
     benchmarks=(Benchmark("ALARM", "alarm", variables=37, arcs=46, rows=3000),),
     design=design,
     report=report,
+    readings=READINGS,
+    released_reading="gene",
+    compare_readings=compare_readings,
 )

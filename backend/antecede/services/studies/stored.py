@@ -1,55 +1,103 @@
-"""A study on the server: a dataset and an experiment for each of its networks."""
+"""A study on the server: a dataset for each of its networks, an experiment for each reading."""
 
 from collections.abc import Sequence
 
 from sqlalchemy.orm import Session
 
 from antecede.core.network import Network
-from antecede.services.broker import Broker
-from antecede.services.datasets import create_sample
+from antecede.services.datasets import sampled_dataset
 from antecede.services.errors import ConflictError
-from antecede.services.experiments.analysis import read_results
+from antecede.services.experiments.design import Design
 from antecede.services.experiments.lifecycle import add_experiment
-from antecede.services.groups import launch
-from antecede.services.studies import STUDIES
+from antecede.services.experiments.planning import Data, plan_runs
+from antecede.services.experiments.record import Record
+from antecede.services.experiments.summary import summarise_cells
+from antecede.services.samples import sample_preparation
+from antecede.services.scorers import load_table
+from antecede.services.studies import STUDIES, find_study
 from antecede.services.studies.findings import Findings
 from antecede.services.studies.study import SEED, Part, Sample, Study
+from antecede.store.datasets import lock
 from antecede.store.experiments import series_of
-from antecede.store.models import Experiment, new_id
+from antecede.store.models import Experiment, Preparation, new_id
 
 
-def start_study(
+def create_study(
     session: Session,
-    broker: Broker,
-    study: Study,
+    name: str,
     given: Sequence[tuple[str, Network]],
     repeats: int | None,
-) -> list[Experiment]:
-    """All is planned before anything is stored, so that a refusal leaves nothing behind."""
-    plans = [study.plan(subject, repeats) for subject in study.subjects(given)]
+    reading: str | None,
+) -> list[str]:
+    """Returns its experiments' ids. All is planned first, so that a refusal stores nothing."""
+    study = find_study(name)
+    plans = [study.plan(subject, repeats, reading) for subject in study.subjects(given)]
     datasets = [
-        create_sample(session, plan.subject.network, plan.sample.title, plan.sample.rows, SEED)
+        sampled_dataset(
+            plan.subject.network,
+            plan.sample.title,
+            plan.sample.rows,
+            SEED,
+            None,
+            sample_preparation(0),
+        )
         for plan in plans
     ]
+    session.add_all(datasets)
+    session.flush()
     series = new_id()
-    experiments = []
-    for plan, dataset in zip(plans, datasets, strict=True):
-        name = f"{study.title}: {plan.sample.title}"
-        experiments.append(Experiment(name=name, series=series, study=plan.sample.model_dump()))
-        add_experiment(session, experiments[-1], dataset.preparation, plan.design)
-    launch(session, broker)
-    return experiments
+    experiments = [
+        _add(session, series, plan.sample, plan.design, dataset.preparation)
+        for plan, dataset in zip(plans, datasets, strict=True)
+    ]
+    session.commit()
+    return [each.id for each in experiments]
+
+
+def add_reading(session: Session, experiment: Experiment, reading: str) -> Experiment:
+    """The same sample under another reading; the one that is there, if it has been started."""
+    study, sample = _study_of(experiment)
+    sample = sample.model_copy(update={"reading": study.reading(reading)})
+    lock(session, experiment.preparation.dataset)
+    for member in series_of(session, experiment):
+        if member.preparation is experiment.preparation and _study_of(member)[1] == sample:
+            return member
+    table = load_table(session, experiment.preparation_id)
+    design = study.design_for(table, sample, experiment.design["repeats"])
+    return _add(session, experiment.series, sample, design, experiment.preparation)
 
 
 def read_findings(session: Session, experiment: Experiment) -> Findings:
+    study, sample = _study_of(experiment)
+    parts = []
+    for member in series_of(session, experiment):
+        record, target = Record(session, member), member.design["target"]
+        cells = summarise_cells(record.cells, record.outcomes, target)
+        parts.append(Part(_study_of(member)[1], target, cells))
+    return study.findings(parts, sample.reading)
+
+
+def sample_of(experiment: Experiment) -> Sample | None:
+    return _study_of(experiment)[1] if experiment.study else None
+
+
+def _study_of(experiment: Experiment) -> tuple[Study, Sample]:
     if experiment.study is None:
         raise ConflictError("This experiment is not part of a study, so it has no paper to match.")
-    parts = [
-        Part(
-            Sample.model_validate(member.study),
-            member.design["target"],
-            read_results(session, member).cells,
-        )
-        for member in series_of(session, experiment)
-    ]
-    return STUDIES[parts[0].sample.study].findings(parts)
+    study = STUDIES[experiment.study["study"]]
+    return study, Sample.model_validate({"reading": study.released_reading} | experiment.study)
+
+
+def _add(
+    session: Session, series: str | None, sample: Sample, design: Design, preparation: Preparation
+) -> Experiment:
+    study = STUDIES[sample.study]
+    name = f"{study.title}: {sample.title}"
+    if sample.reading:
+        name += f" ({study.readings[sample.reading].title})"
+    experiment = Experiment(name=name, series=series, study=sample.model_dump())
+    data = Data(load_table(session, preparation.id))
+    add_experiment(
+        session, experiment, design, plan_runs(design, lambda *_: data), lambda _: preparation
+    )
+    return experiment

@@ -1,7 +1,7 @@
 """What a study declares: the samples that it needs, the experiment on each, and its report."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -15,10 +15,11 @@ from antecede.core.scoring import Scorer, Scoring
 from antecede.core.search import Settings, search
 from antecede.core.table import Table
 from antecede.formats.networks import example_network
-from antecede.services.experiments.design import MAX_REPEATS, Design, OptionValue, check_design
+from antecede.services.experiments.design import MAX_REPEATS, Design, OptionValue
+from antecede.services.experiments.planning import Data, check_design
 from antecede.services.experiments.summary import CellSummary
 from antecede.services.samples import prepare_sample
-from antecede.services.studies.findings import Findings
+from antecede.services.studies.findings import Findings, Sheet
 
 SEED = 1
 MAX_VARIABLES = 100
@@ -41,6 +42,13 @@ class Benchmark(NamedTuple):
     variables: int
     arcs: int
     rows: int
+
+
+class Reading(NamedTuple):
+    """One way to fill what a paper leaves open."""
+
+    title: str
+    summary: str
 
 
 class Subject(NamedTuple):
@@ -67,6 +75,7 @@ class Sample(BaseModel):
     published: bool = Field(description="Whether the paper has figures for this network.")
     baseline: float = Field(description="The score of K2 on the network's true ordering.")
     reference_score: float = Field(description="The score of the true structure.")
+    reading: str | None = Field(None, description="Null where the study has only one.")
 
 
 class Plan(NamedTuple):
@@ -94,15 +103,32 @@ class Study:
     summary: str
     repeats: int
     benchmarks: tuple[Benchmark, ...]
-    design: Callable[[Benchmark, Scorer, float, int], Design]
-    """From the benchmark, a scorer on the sample, the baseline and the number of repeats."""
+    design: Callable[[Benchmark, Scorer, Sample, int], Design]
+    """From the benchmark, a scorer on the sample, the sample and the number of repeats."""
     report: Callable[[Sequence[Part]], Findings]
     """From parts that have a finished run in every cell."""
+    readings: Mapping[str, Reading] = field(default_factory=dict)
+    """The default comes first."""
+    released_reading: str | None = None
+    """That of experiments which were stored without one."""
+    compare_readings: Callable[[Sequence[Part]], Sheet] | None = None
+
+    def reading(self, name: str | None) -> str | None:
+        if name is not None and name not in self.readings:
+            choices = (
+                f"Choose from {', '.join(self.readings)}" if self.readings else "It has only one"
+            )
+            raise InputError(f"The study {self.name} has no reading '{name}'. {choices}.")
+        return name or next(iter(self.readings), None)
 
     def subjects(self, given: Sequence[tuple[str, Network]]) -> list[Subject]:
         """From file names and networks. The built-in ones stay if those only add to them."""
         subjects = [
-            Subject(PurePath(name.removesuffix(".gz")).stem, network, self._nearest(network))
+            Subject(
+                PurePath(name.removesuffix(".gz")).stem,
+                network,
+                self._nearest(len(network.variables)),
+            )
             for name, network in dict(given).items()
         ]
         if all(each.published and each.benchmark.example is None for each in subjects):
@@ -113,7 +139,7 @@ class Study:
             ]
         return sorted(subjects, key=lambda each: len(each.network.variables))
 
-    def plan(self, subject: Subject, repeats: int | None) -> Plan:
+    def plan(self, subject: Subject, repeats: int | None, reading: str | None = None) -> Plan:
         """Draws the sample, and runs the few searches whose scores the design depends on."""
         network, benchmark = subject.network, subject.benchmark
         if repeats is not None and not 1 <= repeats <= MAX_REPEATS:
@@ -137,15 +163,23 @@ class Study:
             published=subject.published,
             baseline=final_score(scorer, "k2", {"ordering": ordering}),
             reference_score=compare_with(scorer, [], network).reference_score,
+            reading=self.reading(reading),
         )
-        design = self.design(benchmark, scorer, sample.baseline, repeats or self.repeats)
-        return Plan(subject, table, sample, check_design(table, design))
+        return Plan(subject, table, sample, self.design_for(table, sample, repeats or self.repeats))
 
-    def findings(self, parts: Sequence[Part]) -> Findings:
-        """Leaves out a network until each of its cells has a finished run."""
+    def design_for(self, table: Table, sample: Sample, repeats: int) -> Design:
+        benchmark, scorer = self._nearest(len(table.variables)), Scorer(table, Scoring("k2"))
+        return check_design(self.design(benchmark, scorer, sample, repeats), [Data(table)])
+
+    def findings(self, parts: Sequence[Part], reading: str | None = None) -> Findings:
+        """Of one reading, by default the first part's. A part counts once each cell has a run."""
+        reading = reading or parts[0].sample.reading
         ready = [part for part in parts if all(cell.scores for cell in part.cells)]
-        findings = self.report(ready) if ready else Findings()
-        for part in parts:
+        reported = [part for part in ready if part.sample.reading == reading]
+        findings = self.report(reported) if reported else Findings()
+        if self.compare_readings and len({part.sample.network for part in ready}) == 1:
+            findings.readings = self.compare_readings(ready)
+        for part in (part for part in parts if part.sample.reading == reading):
             fewest = min(len(cell.scores) for cell in part.cells)
             if fewest == 0:
                 findings.notes.append(
@@ -158,8 +192,8 @@ class Study:
                 )
         return findings
 
-    def _nearest(self, network: Network) -> Benchmark:
-        return min(self.benchmarks, key=lambda each: abs(each.variables - len(network.variables)))
+    def _nearest(self, variables: int) -> Benchmark:
+        return min(self.benchmarks, key=lambda each: abs(each.variables - variables))
 
 
 def final_score(scorer: Scorer, algorithm: str, options: dict[str, list[str]]) -> float:

@@ -13,6 +13,7 @@ from antecede.services.studies.study import (
     SEED,
     Benchmark,
     Part,
+    Sample,
     Study,
     final_score,
 )
@@ -24,8 +25,8 @@ CHAINS = 5
 NAMES = [Heading(label="Network"), Heading(label="Algorithm")]
 
 
-def design(benchmark: Benchmark, scorer: Scorer, baseline: float, repeats: int) -> Design:
-    target = max(baseline, final_score(scorer, "auto", {})) - TARGET_MARGINS[benchmark.title]
+def design(benchmark: Benchmark, scorer: Scorer, sample: Sample, repeats: int) -> Design:
+    target = max(sample.baseline, final_score(scorer, "auto", {})) - TARGET_MARGINS[benchmark.title]
     ants: dict[str, list[OptionValue]] = {
         name: [value] for name, value in paper.ANTS[benchmark.title].items()
     }
@@ -37,6 +38,7 @@ def design(benchmark: Benchmark, scorer: Scorer, baseline: float, repeats: int) 
         "mutation": ["dm"],
         "mutation_rate": [0.1],
         "mutation_per": ["child"],
+        "copies": ["admit"],
         **GENETIC_READING,
     }
     arms = [

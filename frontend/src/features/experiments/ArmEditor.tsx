@@ -7,7 +7,6 @@ import {
   NativeSelect,
   Paper,
   Stack,
-  TagsInput,
   Text,
   TextInput,
 } from "@mantine/core";
@@ -15,8 +14,8 @@ import { IconX } from "@tabler/icons-react";
 import type { ReactElement } from "react";
 
 import type { Algorithm } from "../../api/runs";
-import { optionFields, wordValue, type OptionField } from "../../components/options/fields";
-import type { ArmDraft } from "./draft";
+import { wordValue, type OptionField } from "../../components/options/fields";
+import { fieldsOf, readValues, type ArmDraft } from "./draft";
 
 interface ArmEditorProps {
   arm: ArmDraft;
@@ -25,11 +24,6 @@ interface ArmEditorProps {
   algorithms: Algorithm[];
   onChange: (arm: ArmDraft) => void;
   onRemove?: () => void;
-}
-
-function fieldsOf(algorithms: Algorithm[], name: string): OptionField[] {
-  const schema = algorithms.find((algorithm) => algorithm.name === name)?.options ?? {};
-  return optionFields(schema).filter(({ kind }) => kind !== "names");
 }
 
 export function ArmEditor({
@@ -43,7 +37,7 @@ export function ArmEditor({
   const algorithm = algorithms.find(({ name }) => name === arm.algorithm);
   const keeping = (keep: (name: string) => boolean): ArmDraft["options"] =>
     Object.fromEntries(Object.entries(arm.options).filter(([name]) => keep(name)));
-  const setValues = (name: string, values: string[]): void =>
+  const setValues = (name: string, values: string[] | string): void =>
     onChange({ ...arm, options: { ...arm.options, [name]: values } });
 
   function changeAlgorithm(name: string): void {
@@ -73,7 +67,7 @@ export function ArmEditor({
             data={[
               { value: "", label: "Choose…" },
               ...fields
-                .filter(({ name }) => !(name in arm.options))
+                .filter(({ name, kind }) => kind !== "names" && !(name in arm.options))
                 .map(({ name, title }) => ({ value: name, label: title })),
             ]}
           />
@@ -100,7 +94,7 @@ export function ArmEditor({
               <Group key={name} gap="xs" wrap="nowrap" align="flex-end">
                 <ValuesInput
                   field={field}
-                  values={values.map(String)}
+                  given={values}
                   onChange={(next) => setValues(name, next)}
                 />
                 <ActionIcon
@@ -122,25 +116,32 @@ export function ArmEditor({
 
 interface ValuesInputProps {
   field: OptionField;
-  values: string[];
-  onChange: (values: string[]) => void;
+  given: ArmDraft["options"][string];
+  onChange: (values: string[] | string) => void;
 }
 
-function ValuesInput({ field, values, onChange }: ValuesInputProps): ReactElement {
+function ValuesInput({ field, given, onChange }: ValuesInputProps): ReactElement {
+  const values = [given]
+    .flat()
+    .filter((value) => value !== null)
+    .map(String);
+  const text = values.join("; ");
   const wording = {
     label: field.title,
     description: `${field.help} Default: ${wordValue(field.default)}.`,
     flex: 1,
     miw: 0,
   };
+  if (field.kind === "names") return <TextInput {...wording} value={text} readOnly />;
   if (field.kind === "integer" || field.kind === "number") {
     return (
-      <TagsInput
+      <TextInput
         {...wording}
-        placeholder="Type values, with a space after each"
-        splitChars={[" ", ","]}
-        value={values}
-        onChange={onChange}
+        placeholder="Type values, with spaces between"
+        autoComplete="off"
+        value={text}
+        error={readValues(field, text).problem}
+        onChange={(event) => onChange(event.currentTarget.value)}
       />
     );
   }

@@ -3,24 +3,44 @@ import { useMemo, type ReactElement } from "react";
 
 import type { Schemas } from "../../api/client";
 import { Chart, type ChartOption } from "../../components/chart/Chart";
-import { formatScore, plural } from "../../components/format";
+import { formatNumber, plural } from "../../components/format";
 import { usePalette, type Palette } from "../../components/palette";
+import type { Measure } from "./queries";
 import { scoreAxis } from "./scoreLines";
 
 type Box = Schemas["Box"];
 
-export const BOX_PLOT_KEY =
-  "A box holds the middle half of the final scores, and its line is the median. Further right is better.";
+type Plotted = Pick<Measure, "title" | "noun" | "digits" | "lower_is_better">;
 
-export function BoxPlot({ boxes, title }: { boxes: Box[]; title: string }): ReactElement {
+export const FINAL_SCORE: Plotted = {
+  title: "Score",
+  noun: "score",
+  digits: 2,
+  lower_is_better: false,
+};
+
+export function boxPlotKey({ lower_is_better }: Plotted): string {
+  return `A box holds the middle half of the runs, and its line is the median. Further ${lower_is_better ? "left" : "right"} is better.`;
+}
+
+interface BoxPlotProps {
+  boxes: Box[];
+  title: string;
+  measure: Plotted;
+}
+
+export function BoxPlot({ boxes, title, measure }: BoxPlotProps): ReactElement {
   const palette = usePalette();
   const { ref, width } = useElementSize();
-  const option = useMemo(() => boxOption(boxes, width, palette), [boxes, width, palette]);
+  const option = useMemo(
+    () => boxOption(boxes, measure, width, palette),
+    [boxes, measure, width, palette],
+  );
   return (
     <div ref={ref}>
       <Chart
         option={option}
-        label={`Box plots of the final scores in ${plural(boxes.length, "group")}`}
+        label={`Box plots of the ${measure.noun} in ${plural(boxes.length, "group")}`}
         fileName={title}
         height={70 + boxes.length * (boxes.length > 20 ? 20 : 34)}
       />
@@ -28,7 +48,8 @@ export function BoxPlot({ boxes, title }: { boxes: Box[]; title: string }): Reac
   );
 }
 
-function boxOption(boxes: Box[], width: number, palette: Palette): ChartOption {
+function boxOption(boxes: Box[], measure: Plotted, width: number, palette: Palette): ChartOption {
+  const word = (value: number): string => formatNumber(value, measure.digits);
   const figures = (box: Box): number[] => [
     box.low,
     box.lower_quartile,
@@ -45,7 +66,7 @@ function boxOption(boxes: Box[], width: number, palette: Palette): ChartOption {
       outerBoundsMode: "same",
       outerBoundsContain: "axisLabel",
     },
-    xAxis: { ...scoreAxis(), name: "Final score", nameLocation: "middle", nameGap: 26 },
+    xAxis: { ...scoreAxis(), name: measure.title, nameLocation: "middle", nameGap: 26 },
     yAxis: {
       type: "category",
       inverse: true,
@@ -62,8 +83,8 @@ function boxOption(boxes: Box[], width: number, palette: Palette): ChartOption {
       formatter(hovered) {
         const [{ seriesType, dataIndex, value } = {}] = [hovered].flat();
         const box = boxes[dataIndex ?? 0];
-        if (seriesType === "scatter" || !box) return formatScore((value as number[])[0] ?? 0);
-        const [low, lower, median, upper, high] = figures(box).map(formatScore);
+        if (seriesType === "scatter" || !box) return word((value as number[])[0] ?? 0);
+        const [low, lower, median, upper, high] = figures(box).map(word);
         return [
           `${box.label}: ${plural(box.runs, "run")}`,
           `Median ${median}`,

@@ -1,17 +1,18 @@
-import { Button, NativeSelect, SimpleGrid, Stack, Switch, Text, TextInput } from "@mantine/core";
+import { Button, Stack, Switch, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconPlayerPlayFilled, IconPlus } from "@tabler/icons-react";
 import { useMemo, useState, type ReactElement } from "react";
 
-import type { Algorithm, Metric } from "../../api/runs";
+import type { Algorithm } from "../../api/runs";
 import { plural } from "../../components/format";
-import type { OptionField } from "../../components/options/fields";
+import { optionFields, type OptionField } from "../../components/options/fields";
 import { OptionForm } from "../../components/options/OptionForm";
 import { Panel } from "../../components/Panel";
 import { SubmitBar } from "../../components/SubmitBar";
-import { BUDGET_FIELDS, FOLDED_FIELDS } from "../new-run/settingFields";
+import { useSettingFields } from "../new-run/settingFields";
 import { ArmEditor } from "./ArmEditor";
-import { newArm, toRequest, type Draft } from "./draft";
+import { DataPanel, type DataChoices } from "./DataPanel";
+import { draftProblem, hasOneScale, newArm, toRequest, type Draft } from "./draft";
 import { useSize, useStartExperiment } from "./queries";
 
 const REPEATS: OptionField = {
@@ -20,8 +21,9 @@ const REPEATS: OptionField = {
   help: "Runs in each cell, every one with a seed of its own.",
   kind: "integer",
   choices: [],
-  default: 10,
+  default: null,
   lowest: { value: 1, open: false },
+  highest: { value: 1000, open: false },
 };
 const TARGET: OptionField = {
   name: "target",
@@ -32,64 +34,40 @@ const TARGET: OptionField = {
   default: null,
 };
 
-interface BuilderProps {
+interface BuilderProps extends DataChoices {
   initial: Draft;
-  datasets: { value: string; label: string }[];
   algorithms: Algorithm[];
-  metrics: Metric[];
 }
 
-export function Builder({ initial, datasets, algorithms, metrics }: BuilderProps): ReactElement {
+export function Builder({ initial, algorithms, ...choices }: BuilderProps): ReactElement {
   const [draft, setDraft] = useState(initial);
   const change = (changes: Partial<Draft>): void => setDraft({ ...draft, ...changes });
-  const request = useMemo(() => toRequest(draft), [draft]);
+  const problem = draftProblem(draft, algorithms);
+  const request = useMemo(() => (problem ? null : toRequest(draft)), [draft, problem]);
   const [settled] = useDebouncedValue(request, 200);
   const size = useSize(settled);
   const start = useStartExperiment();
   const { arms } = draft;
   const unused =
     algorithms.find(({ name }) => !arms.some((arm) => arm.algorithm === name)) ?? algorithms[0];
-  const shared = FOLDED_FIELDS.filter(({ name }) => name !== "ess" || draft.metric === "bdeu");
+  const budget = useSettingFields(["time_limit", "max_evaluations"]);
+  const chosen = choices.metrics.filter(({ name }) => draft.metrics.includes(name));
+  const shared = [
+    ...useSettingFields(
+      ["arc_cost", "max_parents", "seed"],
+      draft.metrics.find((name) => name === "auto"),
+    ),
+    ...chosen.flatMap(({ options }) => optionFields(options)).filter(({ name }) => name === "ess"),
+  ];
   const settings = {
     values: draft.settings,
     onChange: (values: Draft["settings"]) => change({ settings: values }),
   };
+  const refusal = size.error ?? (start.variables === request ? start.error : null);
 
   return (
     <Stack>
-      <Panel title="Data">
-        <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }} spacing="lg">
-          <NativeSelect
-            label="Dataset"
-            data={datasets}
-            value={draft.dataset}
-            onChange={(event) =>
-              change({
-                dataset: event.currentTarget.value,
-                settings: { ...draft.settings, knowledge: null, target: null },
-              })
-            }
-          />
-          <NativeSelect
-            label="Metric"
-            data={metrics.map(({ name, title }) => ({ value: name, label: title }))}
-            value={draft.metric}
-            onChange={(event) =>
-              change({
-                metric: event.currentTarget.value as Draft["metric"],
-                settings: { ...draft.settings, target: null },
-              })
-            }
-          />
-          <TextInput
-            label="Name"
-            placeholder="After its searches"
-            maxLength={200}
-            value={draft.name}
-            onChange={(event) => change({ name: event.currentTarget.value })}
-          />
-        </SimpleGrid>
-      </Panel>
+      <DataPanel draft={draft} onChange={change} {...choices} />
       <Panel
         title="Searches"
         description="Each algorithm runs with every combination of the values that you give its options. One combination is a cell."
@@ -119,25 +97,29 @@ export function Builder({ initial, datasets, algorithms, metrics }: BuilderProps
       </Panel>
       <Panel title="Repeats and budget">
         <Stack gap="lg">
-          <OptionForm fields={[REPEATS, ...BUDGET_FIELDS]} {...settings} />
+          <OptionForm fields={[REPEATS, ...budget]} {...settings} />
           <Switch
             label="Equal budgets"
             description="A search that ends early starts afresh until it has used the limit, and keeps its best network. Time is the fairer limit between algorithms, whose evaluations differ in cost."
             checked={draft.equalBudgets}
             onChange={(event) => change({ equalBudgets: event.currentTarget.checked })}
           />
-          <OptionForm fields={[TARGET, ...shared]} {...settings} />
+          <OptionForm fields={hasOneScale(draft) ? [TARGET, ...shared] : shared} {...settings} />
         </Stack>
       </Panel>
-      <SubmitBar error={size.error ?? (start.variables === request ? start.error : null)}>
+      <SubmitBar error={problem ? new Error(problem) : refusal}>
         <Text role="status" aria-label="Size" fw={600}>
-          {size.data &&
-            `${plural(size.data.cells, "cell")} × ${plural(size.data.runs / size.data.cells, "repeat")} = ${plural(size.data.runs, "run")}`}
+          {start.isPending && draft.networks.length > 0
+            ? `Drawing the samples: ${Math.round(100 * start.share)}%`
+            : size.data &&
+              !problem &&
+              `${plural(size.data.cells, "cell")} × ${plural(size.data.runs / size.data.cells, "repeat")} = ${plural(size.data.runs, "run")}`}
         </Text>
         <Button
           leftSection={<IconPlayerPlayFilled size={14} />}
           loading={start.isPending}
-          onClick={() => start.mutate(request)}
+          disabled={!request}
+          onClick={() => request && start.mutate(request)}
         >
           Start the experiment
         </Button>

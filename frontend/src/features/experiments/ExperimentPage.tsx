@@ -1,31 +1,35 @@
-import { ActionIcon, Alert, Anchor, Button, SimpleGrid, Stack, Tabs, Text } from "@mantine/core";
-import { IconPlayerPlayFilled, IconPlayerStopFilled, IconTrash } from "@tabler/icons-react";
+import { Alert, Anchor, SimpleGrid, Stack, Tabs, Text } from "@mantine/core";
 import { lazy, Suspense, type ReactElement } from "react";
 import { Link, useParams } from "react-router";
 
-import { isLive, titleOf, useMetrics } from "../../api/runs";
-import { confirmDelete } from "../../components/confirmDelete";
+import { AUTO_METRIC, titleOf, useMetrics } from "../../api/runs";
 import { EmptyState } from "../../components/EmptyState";
 import { plural } from "../../components/format";
 import { Loaded, Waiting } from "../../components/Loaded";
 import { Page } from "../../components/Page";
 import { StatusBadge } from "../../components/StatusBadge";
 import { useUrlChoice, useUrlState } from "../../components/useUrlState";
+import { countStatements } from "../knowledge/knowledge";
 import { wordBudget } from "./draft";
+import { ExperimentActions } from "./ExperimentActions";
+import { Notes } from "./Notes";
 import { ProgressBar } from "./ProgressBar";
-import { useDeleteExperiment, useExperiment, useSteer, type Experiment } from "./queries";
+import { useExperiment, type Experiment, type Measure } from "./queries";
+import { ReadingSwitch } from "./ReadingSwitch";
 import { RunGrid } from "./RunGrid";
 import { SelectionBar } from "./SelectionBar";
 import { TablesTab } from "./TablesTab";
 import { TestsTab } from "./TestsTab";
-import { useSelection, type TabProps } from "./useSelection";
+import { useSelection } from "./useSelection";
 
-// Only these two need the chart library, which the grid should not wait for.
+// Only these need the chart library, which the grid should not wait for.
 const PlotsTab = lazy(async () => ({ default: (await import("./PlotsTab")).PlotsTab }));
+const AcrossTab = lazy(async () => ({ default: (await import("./AcrossTab")).AcrossTab }));
 const PaperTab = lazy(async () => ({ default: (await import("./PaperTab")).PaperTab }));
 
 const TABS = {
-  grid: { title: "Grid", Tab: ({ selection }: TabProps) => <RunGrid cells={selection.cells} /> },
+  grid: { title: "Grid", Tab: RunGrid },
+  across: { title: "Across data", Tab: AcrossTab },
   plots: { title: "Plots", Tab: PlotsTab },
   tables: { title: "Tables", Tab: TablesTab },
   tests: { title: "Tests", Tab: TestsTab },
@@ -37,28 +41,36 @@ export function ExperimentPage(): ReactElement {
   const [target, base] = [useUrlState("target")[0], useUrlState("base")[0]].map((text) =>
     text && Number.isFinite(Number(text)) ? Number(text) : undefined,
   );
+  const measure = (useUrlState("measure")[0] ?? undefined) as Measure["name"] | undefined;
   return (
-    <Loaded query={useExperiment(id, { target, base })}>
+    <Loaded query={useExperiment(id, { target, base, measure })}>
       {(experiment) => <ExperimentView key={id} experiment={experiment} />}
     </Loaded>
   );
 }
 
 function ExperimentView({ experiment }: { experiment: Experiment }): ReactElement {
-  const { design, cells, series, errors } = experiment;
+  const { design, cells, errors, sample } = experiment;
+  const series = experiment.series.filter((each) => each.sample?.reading === sample?.reading);
+  const metrics = [AUTO_METRIC, ...(useMetrics().data ?? [])];
+  const metricNames = design.metrics?.length ? design.metrics : [design.metric ?? ""];
+  const rules = countStatements(design.knowledge ?? {});
   const names = [
     "grid",
+    ...(experiment.spans_tables ? (["across"] as const) : []),
     "plots",
     "tables",
     "tests",
-    ...(experiment.sample ? (["paper"] as const) : []),
+    ...(sample ? (["paper"] as const) : []),
   ] as const;
   const [tab, setTab] = useUrlChoice("tab", names);
   const selection = useSelection(experiment);
   const { Tab } = TABS[tab];
   const facts = [
     `${plural(cells.length, "cell")} × ${plural(design.repeats ?? 0, "repeat")}`,
-    `${titleOf(useMetrics().data, design.metric ?? "")} metric`,
+    `${metricNames.map((name) => titleOf(metrics, name)).join(", ")} metric${metricNames.length > 1 ? "s" : ""}`,
+    design.arc_cost != null && `arc cost ${design.arc_cost}`,
+    rules > 0 && `${plural(rules, "rule")} of knowledge`,
     wordBudget(design),
     `seeds from ${design.seed}`,
   ];
@@ -67,11 +79,13 @@ function ExperimentView({ experiment }: { experiment: Experiment }): ReactElemen
       title={experiment.name}
       trail={[
         { label: "Experiments", to: "/experiments" },
-        { label: experiment.dataset_name, to: `/datasets/${experiment.dataset_id}` },
+        ...(experiment.spans_tables
+          ? []
+          : [{ label: experiment.dataset_name, to: `/datasets/${experiment.dataset_id}` }]),
       ]}
       badge={<StatusBadge status={experiment.progress.status} />}
       subtitle={facts.filter(Boolean).join(" · ")}
-      actions={<Actions experiment={experiment} />}
+      actions={<ExperimentActions experiment={experiment} />}
     >
       <SimpleGrid cols={{ base: 1, xs: series.length }} spacing="lg" verticalSpacing="xs">
         {series.map((member) => (
@@ -100,6 +114,8 @@ function ExperimentView({ experiment }: { experiment: Experiment }): ReactElemen
           {errors.join(" ")} Continue tries them again.
         </Alert>
       )}
+      <Notes notes={experiment.notes} />
+      <ReadingSwitch experiment={experiment} />
       <Tabs value={tab} onChange={setTab}>
         <Tabs.List>
           {names.map((name) => (
@@ -111,7 +127,12 @@ function ExperimentView({ experiment }: { experiment: Experiment }): ReactElemen
         <Tabs.Panel value={tab} pt="md">
           <Stack>
             {tab !== "paper" && (
-              <SelectionBar selection={selection} grouping={tab === "plots" || tab === "tests"} />
+              <SelectionBar
+                experiment={experiment}
+                selection={selection}
+                measuring={tab !== "tables"}
+                grouping={tab === "plots" || tab === "tests"}
+              />
             )}
             {selection.cells.length > 0 || tab === "paper" ? (
               <Suspense key={tab} fallback={<Waiting />}>
@@ -126,51 +147,5 @@ function ExperimentView({ experiment }: { experiment: Experiment }): ReactElemen
         </Tabs.Panel>
       </Tabs>
     </Page>
-  );
-}
-
-function Actions({ experiment }: { experiment: Experiment }): ReactElement {
-  const { id, name, series, progress } = experiment;
-  const [stop, resume, remove] = [useSteer("stop"), useSteer("continue"), useDeleteExperiment()];
-  const live = series.filter((member) => isLive(member.progress));
-  const unfinished = series.filter((member) => member.progress.finished !== member.progress.total);
-  return (
-    <>
-      {live.length > 0 ? (
-        <Button
-          leftSection={<IconPlayerStopFilled size={14} />}
-          loading={stop.isPending}
-          onClick={() => stop.mutate(live)}
-        >
-          Stop
-        </Button>
-      ) : (
-        unfinished.length > 0 && (
-          <Button
-            leftSection={<IconPlayerPlayFilled size={14} />}
-            loading={resume.isPending}
-            onClick={() => resume.mutate(unfinished)}
-          >
-            Continue
-          </Button>
-        )
-      )}
-      <Button variant="default" component={Link} to={`/experiments/new?from=${id}`}>
-        Vary it
-      </Button>
-      <ActionIcon
-        variant="default"
-        size={36}
-        aria-label="Delete the experiment"
-        loading={remove.isPending}
-        onClick={() =>
-          confirmDelete(`“${name}”`, `Its ${plural(progress.total, "run")} will go too.`, () =>
-            remove.mutate(id),
-          )
-        }
-      >
-        <IconTrash size={17} />
-      </ActionIcon>
-    </>
   );
 }

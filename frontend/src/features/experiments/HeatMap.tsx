@@ -7,18 +7,19 @@ import { EmptyState } from "../../components/EmptyState";
 import { formatNumber } from "../../components/format";
 import { usePalette, type Palette } from "../../components/palette";
 import { Panel } from "../../components/Panel";
-import { useUrlChoice, useUrlState } from "../../components/useUrlState";
+import { useUrlState } from "../../components/useUrlState";
 import { mostLevelsFirst, type Factor } from "./cells";
-import { HEAT_FIGURES, heatTiles, type HeatFigure, type Tile } from "./heat";
-import type { Selection } from "./useSelection";
+import { heatFigures, heatTiles, type HeatFigure, type Tile } from "./heat";
+import type { TabProps } from "./useSelection";
 
-const FIGURE_NAMES = Object.keys(HEAT_FIGURES) as [HeatFigure, ...HeatFigure[]];
 const LABEL_WIDTH = 75;
 
-export function HeatMap({ selection: { cells, varying } }: { selection: Selection }): ReactElement {
+export function HeatMap({ experiment, selection: { cells, varying } }: TabProps): ReactElement {
   const palette = usePalette();
   const { ref, width } = useElementSize();
-  const [figure, setFigure] = useUrlChoice("heat", FIGURE_NAMES);
+  const [wanted, setFigure] = useUrlState("heat");
+  const figures = heatFigures(experiment.measure);
+  const figure = figures.find(({ name }) => name === wanted) ?? figures[0];
   const [across, setAcross] = useUrlState("across");
   const [down, setDown] = useUrlState("down");
   const factors = mostLevelsFirst(varying);
@@ -51,19 +52,14 @@ export function HeatMap({ selection: { cells, varying } }: { selection: Selectio
   );
   const tiles = heatTiles(cells, [columns, rows], figure);
   const labelled = width > LABEL_WIDTH * (columns.levels.length + 1);
-  const name = `${HEAT_FIGURES[figure].title} by ${columns.title.toLowerCase()} and ${rows.title.toLowerCase()}`;
+  const name = `${figure.title} by ${columns.title.toLowerCase()} and ${rows.title.toLowerCase()}`;
   return (
     <Panel
       title="Heat map"
       description="A tile pools the runs that have both its values."
       actions={
         <>
-          {select(
-            "Colour",
-            figure,
-            setFigure,
-            FIGURE_NAMES.map((name) => ({ name, ...HEAT_FIGURES[name] })),
-          )}
+          {select("Colour", figure.name, setFigure, figures)}
           {select("Across", columns.name, setAcross, factors)}
           {select("Down", rows.name, setDown, others)}
         </>
@@ -92,7 +88,7 @@ function heatOption(
   labelled: boolean,
   palette: Palette,
 ): ChartOption {
-  const { title, digits } = HEAT_FIGURES[figure];
+  const { title, digits } = figure;
   const values = tiles.map(([, , value]) => value);
   const [min, max] = [Math.min(...values), Math.max(...values)];
   const word = (value: number): string => formatNumber(value, digits);

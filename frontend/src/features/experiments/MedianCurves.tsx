@@ -6,11 +6,10 @@ import { ErrorAlert } from "../../components/Loaded";
 import { useUrlState } from "../../components/useUrlState";
 import { useAxes } from "../search/AxisControls";
 import { bestFirst, bestRun, type Numbered } from "./cells";
+import { MOST_LINES } from "./lineLook";
 import { useCurves, type Experiment } from "./queries";
 import type { ScoreLine } from "./scoreLines";
 import { ScorePlot } from "./ScorePlot";
-
-const MOST_CURVES = 8;
 
 export function MedianCurves({
   experiment,
@@ -22,14 +21,15 @@ export function MedianCurves({
   const { axis } = useAxes();
   const [wanted, setWanted] = useUrlState("curves");
   const named = cells.filter(({ number }) => wanted?.split(",").includes(String(number)));
-  const chosen = named.length > 0 ? named.slice(0, MOST_CURVES) : spread(cells);
+  const chosen = named.length > 0 ? named.slice(0, MOST_LINES) : spread(cells);
   const { data, error } = useCurves(
     experiment,
     chosen.map(({ number }) => number),
     axis,
   );
   const lines = useMemo(() => {
-    const best = Math.max(...experiment.cells.map(({ figures }) => figures?.best ?? -Infinity));
+    const bests = experiment.cells.map(({ figures }) => figures?.best ?? -Infinity);
+    const best = experiment.one_scale ? Math.max(...bests) : 0;
     return (data?.items ?? []).map(
       ({ label, costs, median, lower_quartile, upper_quartile }): ScoreLine => ({
         label,
@@ -39,14 +39,14 @@ export function MedianCurves({
         best,
       }),
     );
-  }, [data, experiment.cells]);
+  }, [data, experiment.cells, experiment.one_scale]);
   const score = experiment.target?.score;
   const mark = useMemo(() => (score === undefined ? null : { label: "Target", score }), [score]);
   const bestRuns = chosen.flatMap((cell) => bestRun(cell) ?? []);
   return (
     <ScorePlot
       title="Median curves"
-      description="The best score so far: the median run, with the middle half of the runs as a band."
+      description={`The best score so far${experiment.one_scale ? "" : ", less the best on the same table"}: the median run, with the middle half as a band. A chain search has a network only at its end.`}
       lines={lines}
       mark={mark}
     >
@@ -59,7 +59,7 @@ export function MedianCurves({
           data={cells.map(({ number, label }) => ({ value: String(number), label }))}
           value={chosen.map(({ number }) => String(number))}
           onChange={(numbers) => setWanted(numbers.join() || null)}
-          maxValues={MOST_CURVES}
+          maxValues={MOST_LINES}
           searchable
         />
         {bestRuns.length > 1 && (
@@ -80,7 +80,7 @@ export function MedianCurves({
 
 /** All the cells if they fit, or else the two best, a middling one and the worst. */
 function spread(cells: Numbered[]): Numbered[] {
-  if (cells.length <= MOST_CURVES) return cells;
+  if (cells.length <= MOST_LINES) return cells;
   const places = [0, 1, Math.floor(cells.length / 2), cells.length - 1];
   return bestFirst(cells).filter((_, place) => places.includes(place));
 }

@@ -1,15 +1,12 @@
-import { Button } from "@mantine/core";
 import type { ReactElement } from "react";
-import { Link } from "react-router";
 
-import { useAlgorithms, useMetrics } from "../../api/runs";
-import { EmptyState } from "../../components/EmptyState";
+import { AUTO_METRIC, useAlgorithms, useMetrics } from "../../api/runs";
 import { ErrorAlert, Waiting } from "../../components/Loaded";
 import { Page } from "../../components/Page";
 import { useUrlState } from "../../components/useUrlState";
 import { Builder } from "./Builder";
-import { firstDraft } from "./draft";
-import { useDatasetChoices, useExperiment } from "./queries";
+import { firstDraft, variedDraft } from "./draft";
+import { useDatasetChoices, useExperiment, useNetworkChoices, type Choice } from "./queries";
 
 export function NewExperimentPage(): ReactElement {
   return (
@@ -22,8 +19,9 @@ export function NewExperimentPage(): ReactElement {
 function Content(): ReactElement {
   const [wanted] = useUrlState("dataset");
   const [fromId] = useUrlState("from");
-  const [datasets, algorithms, metrics, from] = [
-    useDatasetChoices(),
+  const [datasets, networks, algorithms, metrics, from] = [
+    useDatasetChoices(wanted),
+    useNetworkChoices(),
     useAlgorithms(),
     useMetrics(),
     useExperiment(fromId),
@@ -32,32 +30,31 @@ function Content(): ReactElement {
   if (
     !datasets.data ||
     !datasets.isFetchedAfterMount ||
+    !networks.data ||
     !algorithms.data ||
     !metrics.data ||
     (fromId && !from.data)
   ) {
-    const error = datasets.error ?? algorithms.error ?? metrics.error ?? from.error;
+    const error = [datasets, networks, algorithms, metrics, from].find(({ error }) => error)?.error;
     return error ? <ErrorAlert error={error} /> : <Waiting />;
   }
-  const dataset = datasets.data.find(({ value }) => value === wanted) ?? datasets.data[0];
-  if (!dataset) {
-    const home = (
-      <Button component={Link} to="/" variant="default">
-        Go to Home
-      </Button>
-    );
-    return (
-      <EmptyState title="An experiment needs a dataset" action={home}>
-        Upload a table or pick an example first.
-      </EmptyState>
-    );
-  }
+  const initial = from.data
+    ? variedDraft(from.data)
+    : firstDraft(wanted ?? datasets.data[0]?.value);
+  const withChosen = (choices: Choice[], chosen: string[]): Choice[] => [
+    ...choices,
+    ...chosen
+      .filter((key) => !choices.some(({ value }) => value === key))
+      .map((key) => ({ value: key, label: from.data?.design.labels?.[key] ?? key })),
+  ];
   return (
     <Builder
-      initial={firstDraft(dataset.value, from.data)}
-      datasets={datasets.data}
+      initial={initial}
+      datasets={withChosen(datasets.data, initial.datasets)}
+      networks={withChosen(networks.data, initial.networks)}
       algorithms={algorithms.data}
-      metrics={metrics.data}
+      metrics={[AUTO_METRIC, ...metrics.data]}
+      earlierKnowledge={from.data?.design.knowledge}
     />
   );
 }

@@ -1,9 +1,10 @@
-import { Alert, Badge, Text } from "@mantine/core";
+import { Badge } from "@mantine/core";
 import type { ReactElement, ReactNode } from "react";
 
 import { Loaded } from "../../components/Loaded";
 import { Panel } from "../../components/Panel";
-import { BOX_PLOT_KEY, BoxPlot } from "./BoxPlot";
+import { BoxPlot, boxPlotKey, FINAL_SCORE } from "./BoxPlot";
+import { Notes } from "./Notes";
 import { useFindings } from "./queries";
 import { SheetPanel } from "./SheetPanel";
 import { claimSheet } from "./sheets";
@@ -29,22 +30,17 @@ function verdictBadge(text: string, column: number): ReactNode {
 export function PaperTab({ experiment }: TabProps): ReactElement {
   return (
     <Loaded query={useFindings(experiment)}>
-      {({ notes, claims, sheets, figures }) => (
+      {({ notes, readings, claims, sheets, figures }) => (
         <>
-          <Alert>
-            {notes.map((note) => (
-              <Text key={note} size="sm">
-                {note}
-              </Text>
-            ))}
-          </Alert>
+          <Notes notes={notes} />
+          {readings && <SheetPanel sheet={readings} />}
           {claims.length > 0 && <SheetPanel sheet={claimSheet(claims)} decorate={verdictBadge} />}
           {sheets.map((sheet, place) => (
             <SheetPanel key={place} sheet={sheet} />
           ))}
           {figures.map(({ title, boxes }, place) => (
-            <Panel key={place} title={title} description={BOX_PLOT_KEY}>
-              <BoxPlot boxes={boxes} title={title} />
+            <Panel key={place} title={title} description={boxPlotKey(FINAL_SCORE)}>
+              <BoxPlot boxes={boxes} title={title} measure={FINAL_SCORE} />
             </Panel>
           ))}
         </>

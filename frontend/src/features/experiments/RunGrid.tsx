@@ -2,21 +2,22 @@ import { Group, Text } from "@mantine/core";
 import { memo, useMemo, type CSSProperties, type MouseEvent, type ReactElement } from "react";
 import { useNavigate } from "react-router";
 
-import { formatScore } from "../../components/format";
+import { formatNumber } from "../../components/format";
 import { Panel } from "../../components/Panel";
 import { STATUSES } from "../../components/StatusBadge";
-import { SHADES, shading, type Numbered } from "./cells";
+import { SHADES, shadeRuns, type Numbered } from "./cells";
 import type { Cell } from "./queries";
 import classes from "./RunGrid.module.css";
+import type { TabProps } from "./useSelection";
 
 const UNFINISHED = ["queued", "running", "stopped", "failed"] as const;
 
 const shaded = (shade: number | string | undefined): CSSProperties =>
   ({ "--shade": shade }) as CSSProperties;
 
-export function RunGrid({ cells }: { cells: Numbered[] }): ReactElement {
+export function RunGrid({ experiment: { measure }, selection: { cells } }: TabProps): ReactElement {
   const navigate = useNavigate();
-  const shade = useMemo(() => shading(cells.flatMap(({ scores }) => scores)), [cells]);
+  const shades = useMemo(() => shadeRuns(cells, measure), [cells, measure]);
 
   // One handler for the grid: thousands of router links would make every refresh slow.
   function open(event: MouseEvent): void {
@@ -29,17 +30,18 @@ export function RunGrid({ cells }: { cells: Numbered[] }): ReactElement {
   return (
     <Panel
       title="Runs"
-      description="A square for each run, and each cell's mean score. Click a square to open its run."
+      description={`A square for each run, and each cell's mean ${measure.noun}. Click a square to open its run.`}
       actions={<Key cells={cells} />}
     >
       <div className={classes.cells} onClick={open}>
-        {cells.map(({ number, label, figures, runs }) => (
+        {cells.map(({ number, label, figures, runs }, place) => (
           <CellRuns
             key={number}
             label={label}
-            mean={figures?.mean}
+            mean={figures?.measures[measure.name]?.mean}
+            digits={measure.digits}
             runs={runs}
-            shades={runs.map(({ score }) => shade(score ?? -Infinity)).join("")}
+            shades={shades[place] ?? ""}
           />
         ))}
       </div>
@@ -50,27 +52,28 @@ export function RunGrid({ cells }: { cells: Numbered[] }): ReactElement {
 interface CellRunsProps {
   label: string;
   mean?: number;
+  digits: number;
   runs: Cell["runs"];
   /** A digit per run: as text, it is equal between refreshes that changed nothing here. */
   shades: string;
 }
 
-const CellRuns = memo(function CellRuns({ label, mean, runs, shades }: CellRunsProps) {
+const CellRuns = memo(function CellRuns({ label, mean, digits, runs, shades }: CellRunsProps) {
   return (
     <div role="group" aria-label={label}>
       <div className={classes.caption}>
         <span>{label}</span>
-        <span className={classes.mean}>{mean !== undefined && formatScore(mean)}</span>
+        <span className={classes.mean}>{mean !== undefined && formatNumber(mean, digits)}</span>
       </div>
       <div className={classes.runs}>
-        {runs.map(({ id, status, score }, repeat) => (
+        {runs.map(({ id, status, value }, repeat) => (
           <a
             key={id}
             href={`/runs/${id}`}
             className={classes.run}
             data-status={status}
             style={shaded(shades[repeat])}
-            title={`Repeat ${repeat + 1}: ${status}${score === null ? "" : `, ${score.toFixed(2)}`}`}
+            title={`Repeat ${repeat + 1}: ${status}${value === null ? "" : `, ${value.toFixed(digits)}`}`}
           />
         ))}
       </div>

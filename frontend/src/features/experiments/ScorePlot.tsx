@@ -8,7 +8,7 @@ import { usePalette } from "../../components/palette";
 import { Panel } from "../../components/Panel";
 import { X_AXES } from "../search/axes";
 import { HorizontalAxisControl, useAxes, VerticalAxisControl } from "../search/AxisControls";
-import { legendHeight, scoreLinesOption, type ScoreLine, type ScoreView } from "./scoreLines";
+import { legendHeightOf, scoreLinesOption, type ScoreLine, type ScoreView } from "./scoreLines";
 
 interface ScorePlotProps {
   title: string;
@@ -51,7 +51,7 @@ export function ScorePlot({
             option={option}
             label={`${plural(drawn, "curve")} of the score against ${X_AXES[axis].toLowerCase()}`}
             fileName={title}
-            height={330 + legendHeight(lines, view)}
+            height={330 + legendHeightOf(lines, view)}
             zoomable
           />
         ) : (

@@ -1,40 +1,52 @@
-import { Group, NativeSelect } from "@mantine/core";
-import type { ReactNode } from "react";
+import { Group, NativeSelect, Space } from "@mantine/core";
+import type { ReactElement } from "react";
 
 import { useUrlChange } from "../../components/useUrlState";
-import { BY_CELL, heldParameter, type Selection } from "./useSelection";
+import { BY_CELL, heldParameter, type TabProps } from "./useSelection";
 
-interface SelectionBarProps {
-  selection: Selection;
+interface SelectionBarProps extends TabProps {
+  /** Whether the view below shows one measure. */
+  measuring: boolean;
   /** Whether the view below groups runs. */
   grouping: boolean;
 }
 
-export function SelectionBar({ selection, grouping }: SelectionBarProps): ReactNode {
+export function SelectionBar(props: SelectionBarProps): ReactElement {
+  const { experiment, selection, measuring, grouping } = props;
   const { factors, held, varying, by } = selection;
   const change = useUrlChange();
-  if (factors.length < 2) return null;
+  const several = factors.length > 1;
   return (
     <Group gap="xs" role="group" aria-label="Cells to show">
-      {factors.map(({ name, title, levels }) => (
+      {several &&
+        factors.map(({ name, title, levels }) => (
+          <NativeSelect
+            key={name}
+            size="xs"
+            label={title}
+            miw={100}
+            maw={220}
+            value={held[name] ?? ""}
+            onChange={(event) =>
+              change({ [heldParameter(name)]: event.currentTarget.value || null, curves: null })
+            }
+            data={[{ value: "", label: "All" }, ...levels]}
+          />
+        ))}
+      <Space flex={1} />
+      {measuring && (
         <NativeSelect
-          key={name}
           size="xs"
-          label={title}
-          miw={100}
-          maw={220}
-          value={held[name] ?? ""}
-          onChange={(event) =>
-            change({ [heldParameter(name)]: event.currentTarget.value || null, curves: null })
-          }
-          data={[{ value: "", label: "All" }, ...levels]}
+          label="Measure"
+          value={experiment.measure.name}
+          onChange={(event) => change({ measure: event.currentTarget.value })}
+          data={experiment.measures.map(({ name, title }) => ({ value: name, label: title }))}
         />
-      ))}
-      {grouping && (
+      )}
+      {several && grouping && (
         <NativeSelect
           size="xs"
           label="Group runs by"
-          ml="auto"
           value={by?.name ?? BY_CELL}
           onChange={(event) => change({ by: event.currentTarget.value })}
           data={[

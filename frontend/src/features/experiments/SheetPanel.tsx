@@ -5,6 +5,7 @@ import { Link } from "react-router";
 
 import { download } from "../../components/download";
 import { Panel } from "../../components/Panel";
+import { toLatex } from "./latex";
 import { sortedRows, toCsv, wordEntry, type Heading, type Sheet, type Sorting } from "./sheet";
 import classes from "./SheetPanel.module.css";
 
@@ -22,22 +23,20 @@ interface SheetPanelProps {
   children?: ReactNode;
 }
 
-export function SaveCsv({
-  sheet,
-  children,
-}: {
-  sheet: () => Sheet;
+export function SaveButton(props: {
+  onClick: () => void;
+  loading?: boolean;
   children: string;
 }): ReactElement {
-  function save(): void {
-    const table = sheet();
-    download(new Blob([toCsv(table)], { type: "text/csv" }), `${table.title}.csv`);
-  }
-  return (
-    <Button size="xs" variant="default" leftSection={<IconDownload size={14} />} onClick={save}>
-      {children}
-    </Button>
-  );
+  return <Button size="xs" variant="default" leftSection={<IconDownload size={14} />} {...props} />;
+}
+
+export function saveCsv(sheet: Sheet): void {
+  download(new Blob([toCsv(sheet)], { type: "text/csv" }), `${sheet.title}.csv`);
+}
+
+function saveLatex(sheet: Sheet): void {
+  download(new Blob([toLatex(sheet)], { type: "application/x-tex" }), `${sheet.title}.tex`);
 }
 
 export function SheetPanel({
@@ -76,8 +75,14 @@ export function SheetPanel({
     );
   }
 
+  const saves = (
+    <>
+      <SaveButton onClick={() => saveCsv(sheet)}>CSV</SaveButton>
+      <SaveButton onClick={() => saveLatex(sheet)}>LaTeX</SaveButton>
+    </>
+  );
   return (
-    <Panel title={title} actions={rows.length > 0 && <SaveCsv sheet={() => sheet}>CSV</SaveCsv>}>
+    <Panel title={title} actions={rows.length > 0 && saves}>
       {note && (
         <Text c="dimmed" size="sm" mt={-10} mb="sm">
           {note}

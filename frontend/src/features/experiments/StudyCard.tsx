@@ -1,28 +1,30 @@
-import { Button, FileInput, Group, NumberInput, Stack, Text } from "@mantine/core";
+import { Button, FileInput, Group, Stack, Text } from "@mantine/core";
 import { useState, type ReactElement } from "react";
 
 import { ErrorAlert } from "../../components/Loaded";
+import { NumberField } from "../../components/NumberField";
 import { Panel } from "../../components/Panel";
 import { useStartStudy, type Study } from "./queries";
 
 export function StudyCard({ study }: { study: Study }): ReactElement {
   const start = useStartStudy(study.name);
-  const [repeats, setRepeats] = useState<string | number>(study.repeats);
+  const [repeats, setRepeats] = useState<number | undefined>(study.repeats);
   const [network, setNetwork] = useState<File | null>(null);
   return (
     <Panel title={study.title} description={study.citation}>
       <Stack gap="sm">
         <Text size="sm">{study.summary}</Text>
         <Group gap="xs" align="flex-end">
-          <NumberInput
+          <NumberField
             size="xs"
-            w={70}
+            w={120}
             label="Repeats"
+            integer
+            required
             min={1}
-            allowDecimal={false}
+            max={1000}
             value={repeats}
             onChange={setRepeats}
-            hideControls
           />
           {study.own_networks.length > 0 && (
             <FileInput
@@ -40,6 +42,7 @@ export function StudyCard({ study }: { study: Study }): ReactElement {
             size="xs"
             variant="light"
             ml="auto"
+            disabled={!repeats}
             loading={start.isPending}
             onClick={() => start.mutate({ repeats: String(repeats), ...(network && { network }) })}
           >

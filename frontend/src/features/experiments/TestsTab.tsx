@@ -1,30 +1,25 @@
 import type { ReactElement } from "react";
 
 import { Loaded } from "../../components/Loaded";
+import { Notes } from "./Notes";
 import { useTests } from "./queries";
+import { wordTinyP } from "./sheet";
 import { SheetPanel } from "./SheetPanel";
 import { overallSheet, pairSheet } from "./sheets";
 import type { TabProps } from "./useSelection";
 
-function wordTinyP(text: string): string {
-  return text === "0.0000" ? "< 0.0001" : text;
-}
-
 export function TestsTab({ experiment, selection: { cells, by } }: TabProps): ReactElement {
-  const query = useTests(
-    experiment,
-    cells.map(({ number }) => number),
-    by?.name ?? null,
-  );
+  const { measure } = experiment;
   return (
-    <Loaded query={query}>
+    <Loaded query={useTests(experiment, cells, by?.name ?? null)}>
       {(tests) => (
         <>
+          <Notes notes={tests.notes} />
           <SheetPanel
-            sheet={overallSheet(tests, by?.title.toLowerCase() ?? "cell")}
+            sheet={overallSheet(tests, measure, by?.title.toLowerCase() ?? "cell")}
             decorate={wordTinyP}
           />
-          <SheetPanel sheet={pairSheet(tests)} decorate={wordTinyP} />
+          <SheetPanel sheet={pairSheet(tests, measure)} decorate={wordTinyP} />
         </>
       )}
     </Loaded>

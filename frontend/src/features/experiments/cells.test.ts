@@ -1,20 +1,26 @@
 import { expect, test } from "vitest";
 
+import type { Algorithm } from "../../api/runs";
 import { factorsOf, onlyWith, shading, type Factor } from "./cells";
-import { firstDraft, toRequest, wordBudget } from "./draft";
-import { heatTiles } from "./heat";
-import type { Cell } from "./queries";
-import { wordScoresAt } from "./scoreLines";
+import { draftProblem, firstDraft, toRequest, variedDraft, wordBudget, type Draft } from "./draft";
+import { heatFigures, heatTiles, type HeatFigure } from "./heat";
+import type { Cell, Experiment, Measure } from "./queries";
+import { rowLines } from "./rowLines";
+import { paidFor, wordScoresAt } from "./scoreLines";
 
 function cell(
   levels: Cell["levels"],
   ...scores: number[]
 ): Pick<Cell, "levels" | "scores" | "figures"> {
   const figures = {
-    mean: scores.reduce((a, b) => a + b, 0) / scores.length,
+    measures: { score: { mean: scores.reduce((a, b) => a + b, 0) / scores.length } },
     best: Math.max(...scores),
   };
-  return { levels, scores, figures: scores.length > 0 ? (figures as Cell["figures"]) : null };
+  return {
+    levels,
+    scores,
+    figures: scores.length > 0 ? (figures as unknown as Cell["figures"]) : null,
+  };
 }
 
 const CELLS = [
@@ -37,12 +43,13 @@ test("a factor is what takes several values", () => {
 
 test("a tile pools runs, not cells", () => {
   const axes = factorsOf(CELLS).slice(0, 2) as [Factor, Factor];
+  const [mean, best] = heatFigures({ name: "score" } as Measure);
 
-  expect(heatTiles(CELLS, axes, "mean")).toEqual([
+  expect(heatTiles(CELLS, axes, mean)).toEqual([
     [0, 0, -4],
     [1, 1, -7],
   ]);
-  expect(heatTiles(CELLS, axes, "best")[0]).toEqual([0, 0, -1]);
+  expect(heatTiles(CELLS, axes, best as HeatFigure)[0]).toEqual([0, 0, -1]);
 });
 
 test("shades go by rank, and equal scores share one", () => {
@@ -61,16 +68,71 @@ test("a curve that has ended keeps its last score in the tooltip", () => {
   expect(wordScoresAt(lines, 10)).toEqual(["A: −2.00"]);
 });
 
-test("an option without values is left out of the request", () => {
-  const arm = { key: 1, algorithm: "k2ga", label: "", options: { population: ["10"], stall: [] } };
+const ALGORITHMS = [
+  {
+    name: "k2ga",
+    options: { properties: { population: { type: "integer", title: "Population", minimum: 2 } } },
+  },
+] as unknown as Algorithm[];
 
-  expect(toRequest({ ...firstDraft("d"), arms: [arm] })).toMatchObject({
-    dataset_id: "d",
-    repeats: 10,
+function withPopulation(population: string): Draft {
+  const arm = { key: 1, algorithm: "k2ga", label: "", options: { population, stall: [] } };
+  return { ...firstDraft("d"), arms: [arm] };
+}
+
+test("values are read as the pages print them, and an option without any is left out", () => {
+  expect(toRequest(withPopulation("1,500 2,500"))).toMatchObject({ datasets: ["d"], repeats: 10 });
+  expect(toRequest(withPopulation("1,500 2,500")).arms[0]?.options).toEqual({
+    population: [1500, 2500],
   });
-  expect(toRequest({ ...firstDraft("d"), arms: [arm] }).arms[0]?.options).toEqual({
-    population: ["10"],
+});
+
+test("a draft's faults are named in the form's own words", () => {
+  const problem = (draft: Draft): string | null => draftProblem(draft, ALGORITHMS);
+
+  expect(problem(withPopulation("10 20"))).toBeNull();
+  expect(problem(withPopulation("10 1"))).toBe("Population must be at least 2.");
+  expect(problem(withPopulation("ten"))).toContain("“ten” is not a clear number");
+  expect(problem({ ...firstDraft("d"), settings: {} })).toBe("Repeats needs a number.");
+  expect(problem({ ...firstDraft(), networks: ["asia"], rows: "" })).toContain("sample size");
+});
+
+test("a varied design leaves its knowledge and its target behind", () => {
+  const design = { arms: [], repeats: 3, target: -5, knowledge: { roots: ["a"] } };
+
+  const request = toRequest(variedDraft({ design, dataset_id: "d" } as unknown as Experiment));
+
+  expect(request).toMatchObject({ datasets: ["d"], repeats: 3, knowledge: null });
+  expect(request.target).toBeUndefined();
+});
+
+test("a line starts at its first cost above nothing", () => {
+  const tabu = { label: "", costs: [0, 0, 1, 2], scores: [-90, -80, -5, -4], best: 0 };
+
+  expect(paidFor(tabu)).toMatchObject({ costs: [1, 2], scores: [-5, -4] });
+  expect(paidFor({ ...tabu, costs: [0, 0, 0, 0] }).scores).toEqual([-4]);
+});
+
+test("means are drawn against rows, network by network", () => {
+  const at = (data: string, rows: string, mean: number) => ({
+    ...cell({ data, rows }, mean),
+    search: "GA",
   });
+
+  expect([...rowLines([at("A", "900", 1), at("A", "30", 7), at("B", "30", 2)], "score")]).toEqual([
+    [
+      "A",
+      [
+        {
+          label: "GA",
+          points: [
+            [30, 7],
+            [900, 1],
+          ],
+        },
+      ],
+    ],
+  ]);
 });
 
 test("budgets in words", () => {

@@ -1,4 +1,4 @@
-import type { Cell } from "./queries";
+import type { Cell, Measure } from "./queries";
 
 export interface Factor {
   name: string;
@@ -40,7 +40,7 @@ export function onlyWith<Kept extends Levelled>(
 }
 
 export function bestFirst(cells: readonly Numbered[]): Numbered[] {
-  const mean = ({ figures }: Cell): number => figures?.mean ?? -Number.MAX_VALUE;
+  const mean = ({ figures }: Cell): number => -(figures?.measures.gap?.mean ?? Number.MAX_VALUE);
   return cells.toSorted((a, b) => mean(b) - mean(a));
 }
 
@@ -58,4 +58,22 @@ export function shading(scores: readonly number[]): (score: number) => number {
     (_, shade) => sorted[Math.floor(((shade + 1) * sorted.length) / SHADES)] ?? Infinity,
   );
   return (score) => limits.filter((limit) => score >= limit - 1e-6).length;
+}
+
+/** For each cell, a digit per run: its shade among the runs that it compares with. */
+export function shadeRuns(cells: readonly Cell[], { name, lower_is_better }: Measure): string[] {
+  const scaleOf = ({ source, metric }: Cell): string => `${source} ${name === "score" && metric}`;
+  const merits = ({ runs }: Cell): number[] =>
+    runs.map(({ value }) => (value === null ? -Infinity : lower_is_better ? -value : value));
+  const shaders = new Map(
+    [...Map.groupBy(cells, scaleOf)].map(([scale, alike]) => [
+      scale,
+      shading(alike.flatMap(merits).filter(Number.isFinite)),
+    ]),
+  );
+  return cells.map((cell) =>
+    merits(cell)
+      .map((merit) => shaders.get(scaleOf(cell))?.(merit))
+      .join(""),
+  );
 }

@@ -1,16 +1,29 @@
 import type { Factor } from "./cells";
-import type { Cell } from "./queries";
+import type { Cell, Measure } from "./queries";
 
-export const HEAT_FIGURES = {
-  mean: { title: "Mean score", digits: 1 },
-  best: { title: "Best score", digits: 1 },
-  success_rate: { title: "Success rate", digits: 2 },
-  evaluations: { title: "Evaluations", digits: 0 },
-  factor_evaluations: { title: "Factor evaluations", digits: 0 },
-  seconds: { title: "Seconds", digits: 3 },
-} as const;
+type Figures = NonNullable<Cell["figures"]>;
 
-export type HeatFigure = keyof typeof HEAT_FIGURES;
+export interface HeatFigure {
+  name: "mean" | "best" | "success_rate";
+  title: string;
+  digits: number;
+  read: (figures: Figures) => number | undefined;
+}
+
+export function heatFigures(measure: Measure): [HeatFigure, ...HeatFigure[]] {
+  const mean: HeatFigure = {
+    name: "mean",
+    title: `Mean ${measure.noun}`,
+    digits: measure.name === "score" ? 1 : measure.digits,
+    read: ({ measures }) => measures[measure.name]?.mean,
+  };
+  const best: HeatFigure = { name: "best", title: "Best score", digits: 1, read: (f) => f.best };
+  return [
+    mean,
+    ...(measure.name === "score" ? [best] : []),
+    { name: "success_rate", title: "Success rate", digits: 2, read: (f) => f.success_rate },
+  ];
+}
 
 export type Tile = [column: number, row: number, value: number];
 
@@ -24,12 +37,12 @@ export function heatTiles(
     rows.levels.flatMap((down, row): Tile[] => {
       const values = cells.flatMap(({ levels, scores, figures }) =>
         figures && levels[columns.name] === across && levels[rows.name] === down
-          ? scores.map(() => figures[figure])
+          ? scores.flatMap(() => figure.read(figures) ?? [])
           : [],
       );
       if (values.length === 0) return [];
       const mean = values.reduce((sum, value) => sum + value) / values.length;
-      return [[column, row, figure === "best" ? Math.max(...values) : mean]];
+      return [[column, row, figure.name === "best" ? Math.max(...values) : mean]];
     }),
   );
 }

@@ -1,11 +1,13 @@
 import {
   keepPreviousData,
+  skipToken,
   useMutation,
   useQuery,
   useQueryClient,
   type UseMutationResult,
   type UseQueryResult,
 } from "@tanstack/react-query";
+import { useState } from "react";
 import { useNavigate } from "react-router";
 
 import { api, isGone, unwrap, type Schemas } from "../../api/client";
@@ -13,11 +15,15 @@ import { isLive } from "../../api/runs";
 import { upload } from "../../api/upload";
 import { formatTime } from "../../components/format";
 import type { XAxis } from "../search/axes";
+import type { Numbered } from "./cells";
 
 export type Experiment = Schemas["ExperimentDetail"];
 export type ExperimentSummary = Schemas["ExperimentSummary"];
 export type NewExperiment = Schemas["NewExperiment"];
 export type Cell = Schemas["CellResult"];
+export type Measure = Schemas["Measure"];
+export type RunRow = Record<string, string | number | null>;
+export type Choice = { value: string; label: string };
 export type Study = Schemas["StudyDescription"];
 
 type Listed<Item> = { items: Item[]; total: number };
@@ -48,7 +54,7 @@ export function useExperiments(page: number): UseQueryResult<Listed<ExperimentSu
 
 export function useExperiment(
   id: string | null,
-  query: { target?: number; base?: number } = {},
+  query: { target?: number; base?: number; measure?: Measure["name"] } = {},
 ): UseQueryResult<Experiment> {
   return useQuery({
     queryKey: ["experiments", id, query],
@@ -60,23 +66,57 @@ export function useExperiment(
   });
 }
 
-export function useTests(
-  experiment: Experiment,
-  cells: number[],
-  by: string | null,
-): UseQueryResult<Schemas["GroupTests"]> {
-  const query = { cell: cells.length < experiment.cells.length ? cells : undefined, by };
+/** All cells go without saying, which keeps the address short. */
+function cellNumbers(experiment: Experiment, cells: readonly Numbered[]): number[] | undefined {
+  return cells.length < experiment.cells.length ? cells.map(({ number }) => number) : undefined;
+}
+
+/** Something computed from an experiment's runs, which follows them as they finish. */
+function useFigures<Figures>(
+  key: unknown[],
+  experiments: ExperimentSummary[],
+  queryFn: () => Promise<Figures>,
+): UseQueryResult<Figures> {
   return useQuery({
-    queryKey: ["experiment-tests", experiment.id, query, finishedRuns([experiment])],
-    queryFn: () =>
-      unwrap(
-        api.GET("/api/experiments/{experiment_id}/tests", {
-          params: { ...path(experiment.id), query },
-        }),
-      ),
+    queryKey: ["experiment-figures", ...key, finishedRuns(experiments)],
+    queryFn,
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
+}
+
+export function useTests(
+  experiment: Experiment,
+  cells: readonly Numbered[],
+  by: string | null,
+): UseQueryResult<Schemas["GroupTests"]> {
+  const query = { cell: cellNumbers(experiment, cells), by, measure: experiment.measure.name };
+  const params = { ...path(experiment.id), query };
+  return useFigures(["tests", params], [experiment], () =>
+    unwrap(api.GET("/api/experiments/{experiment_id}/tests", { params })),
+  );
+}
+
+export function useAcross(
+  experiment: Experiment,
+  cells: readonly Numbered[],
+): UseQueryResult<Schemas["Across"]> {
+  const query = { cell: cellNumbers(experiment, cells), measure: experiment.measure.name };
+  const params = { ...path(experiment.id), query };
+  return useFigures(["across", params], [experiment], () =>
+    unwrap(api.GET("/api/experiments/{experiment_id}/across", { params })),
+  );
+}
+
+export function useAttainment(
+  experiment: Experiment,
+  cells: readonly Numbered[],
+  axis: XAxis,
+): UseQueryResult<Listed<Schemas["SearchAttainment"]>> {
+  const params = { ...path(experiment.id), query: { cell: cellNumbers(experiment, cells), axis } };
+  return useFigures(["targets", params], [experiment], () =>
+    unwrap(api.GET("/api/experiments/{experiment_id}/targets", { params })),
+  );
 }
 
 export function useCurves(
@@ -85,44 +125,61 @@ export function useCurves(
   axis: XAxis,
 ): UseQueryResult<Listed<Schemas["CellCurve"]>> {
   const params = { ...path(experiment.id), query: { cell, axis } };
-  return useQuery({
-    queryKey: ["experiment-curves", params, finishedRuns([experiment])],
-    queryFn: () => unwrap(api.GET("/api/experiments/{experiment_id}/curves", { params })),
-    placeholderData: keepPreviousData,
-    gcTime: 0,
-  });
+  return useFigures(["curves", params], [experiment], () =>
+    unwrap(api.GET("/api/experiments/{experiment_id}/curves", { params })),
+  );
 }
 
 export function useFindings({ id, series }: Experiment): UseQueryResult<Schemas["Findings"]> {
-  return useQuery({
-    queryKey: ["experiment-findings", id, finishedRuns(series)],
-    queryFn: () =>
-      unwrap(api.GET("/api/experiments/{experiment_id}/findings", { params: path(id) })),
-    placeholderData: keepPreviousData,
-    gcTime: 0,
+  return useFigures(["findings", id], series, () =>
+    unwrap(api.GET("/api/experiments/{experiment_id}/findings", { params: path(id) })),
+  );
+}
+
+export function useRunTable(id: string): UseMutationResult<RunRow[], Error, void> {
+  return useMutation({
+    mutationFn: async () =>
+      (await unwrap(api.GET("/api/experiments/{experiment_id}/runs", { params: path(id) }))).items,
   });
 }
 
-export function useSize(body: NewExperiment): UseQueryResult<Schemas["ExperimentSize"]> {
+export function useSize(body: NewExperiment | null): UseQueryResult<Schemas["ExperimentSize"]> {
   return useQuery({
     queryKey: ["experiment-size", body],
-    queryFn: () => unwrap(api.POST("/api/experiments/size", { body })),
+    queryFn: body ? () => unwrap(api.POST("/api/experiments/size", { body })) : skipToken,
     placeholderData: keepPreviousData,
   });
 }
 
-export function useDatasetChoices(): UseQueryResult<{ value: string; label: string }[]> {
+/** `wanted` may be one that lists leave out, such as an experiment's sample. */
+export function useDatasetChoices(wanted: string | null): UseQueryResult<Choice[]> {
   return useQuery({
-    queryKey: ["datasets", "choices"],
+    queryKey: ["datasets", "choices", wanted],
     async queryFn() {
       const { items } = await unwrap(
         api.GET("/api/datasets", { params: { query: { limit: 500 } } }),
       );
-      return items.map(({ id, name, created_at }) => {
-        const twin = items.some((other) => other.name === name && other.id !== id);
-        return { value: id, label: twin ? `${name} (${formatTime(created_at)})` : name };
-      });
+      if (!wanted || items.some(({ id }) => id === wanted)) return choicesOf(items);
+      const params = { path: { dataset_id: wanted } };
+      return choicesOf([await unwrap(api.GET("/api/datasets/{dataset_id}", { params })), ...items]);
     },
+  });
+}
+
+export function useNetworkChoices(): UseQueryResult<Choice[]> {
+  return useQuery({
+    queryKey: ["networks", "choices"],
+    async queryFn() {
+      const examples = await unwrap(api.GET("/api/examples"));
+      return examples.items.map(({ name, title }) => ({ value: name, label: title }));
+    },
+  });
+}
+
+function choicesOf(items: { id: string; name: string; created_at: string }[]): Choice[] {
+  return items.map(({ id, name, created_at }) => {
+    const twin = items.some((other) => other.name === name && other.id !== id);
+    return { value: id, label: twin ? `${name} (${formatTime(created_at)})` : name };
   });
 }
 
@@ -134,12 +191,41 @@ export function useStudies(): UseQueryResult<Study[]> {
   });
 }
 
-export function useStartExperiment(): UseMutationResult<ExperimentSummary, Error, NewExperiment> {
+/** `share` is how much of its samples has been drawn. */
+export function useStartExperiment(): UseMutationResult<ExperimentSummary, Error, NewExperiment> & {
+  share: number;
+} {
+  const navigate = useNavigate();
+  const [import_id] = useState(() => String(Math.random()));
+  const start = useMutation({
+    meta: { inline: true },
+    mutationFn: (body: NewExperiment) =>
+      unwrap(api.POST("/api/experiments", { params: { query: { import_id } }, body })),
+    onSuccess: ({ id }) => navigate(`/experiments/${id}`),
+  });
+  const drawn = useQuery({
+    queryKey: ["imports", import_id],
+    queryFn: () => unwrap(api.GET("/api/imports/{import_id}", { params: { path: { import_id } } })),
+    enabled: start.isPending,
+    refetchInterval: 300,
+  });
+  return { ...start, share: drawn.data?.share ?? 0 };
+}
+
+export function useStartReading(id: string): UseMutationResult<ExperimentSummary, Error, string> {
+  const client = useQueryClient();
   const navigate = useNavigate();
   return useMutation({
-    meta: { inline: true },
-    mutationFn: (body) => unwrap(api.POST("/api/experiments", { body })),
-    onSuccess: ({ id }) => navigate(`/experiments/${id}`),
+    mutationFn: (reading) =>
+      unwrap(
+        api.POST("/api/experiments/{experiment_id}/readings/{reading}", {
+          params: { path: { experiment_id: id, reading } },
+        }),
+      ),
+    async onSuccess(started) {
+      await client.invalidateQueries({ queryKey: ["experiments"] });
+      await navigate(`/experiments/${started.id}${location.search}`);
+    },
   });
 }
 
@@ -178,6 +264,7 @@ export function useDeleteExperiment(): UseMutationResult<unknown, Error, string>
       unwrap(api.DELETE("/api/experiments/{experiment_id}", { params: path(id) })),
     async onSuccess() {
       await navigate("/experiments");
+      client.removeQueries({ queryKey: ["experiments"], type: "inactive" });
       await client.invalidateQueries({ queryKey: ["experiments", "list"] });
     },
   });

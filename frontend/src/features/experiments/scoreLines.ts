@@ -5,6 +5,7 @@ import { formatCompact, formatNumber, formatScore } from "../../components/forma
 import type { Palette } from "../../components/palette";
 import { X_AXES, xAxisOption, type XAxis } from "../search/axes";
 import { gapTo, SMALLEST_GAP } from "../search/curves";
+import { dashOf, LEGEND, legendHeight, plotGrid } from "./lineLook";
 
 /** The best score so far against its cost, of one run or as the median of several. */
 export interface ScoreLine {
@@ -27,10 +28,6 @@ export interface ScoreView {
   mark: { label: string; score: number } | null;
 }
 
-// With colour, these tell eight lines apart in grey print too.
-const DASHES = ["solid", "solid", "solid", [8, 3], [8, 3], [8, 3], [2, 2], [2, 2]] as const;
-const SMALLEST_COST = 1e-4;
-
 export function scoreAxis(): object {
   return {
     type: "value",
@@ -41,26 +38,38 @@ export function scoreAxis(): object {
   };
 }
 
-/** The legend wraps instead of scrolling, so that a saved picture names every line. */
-export function legendHeight(lines: readonly ScoreLine[], { mark, width }: ScoreView): number {
-  let [rows, used] = [1, 0];
-  for (const { label } of mark ? [...lines, mark] : lines) {
-    const needed = 44 + 5.8 * label.length;
-    if (used > 0 && used + needed > width) [rows, used] = [rows + 1, 0];
-    used += needed;
-  }
-  return 12 + 22 * rows;
+export function legendHeightOf(lines: readonly ScoreLine[], { mark, width }: ScoreView): number {
+  return legendHeight(mark ? [...lines, mark] : lines, width);
+}
+
+/** Less its points at no cost, which have no place on a logarithmic axis and lie far below. */
+export function paidFor(line: ScoreLine): ScoreLine {
+  const { costs, scores, band } = line;
+  const paid = costs.findIndex((cost) => cost > 0);
+  if (paid < 0)
+    return { ...line, costs: costs.slice(-1), scores: scores.slice(-1), band: undefined };
+  return {
+    ...line,
+    costs: costs.slice(paid),
+    scores: scores.slice(paid),
+    band: band && [band[0].slice(paid), band[1].slice(paid)],
+  };
 }
 
 export function scoreLinesOption(
-  lines: ScoreLine[],
+  given: ScoreLine[],
   view: ScoreView,
   palette: Palette,
 ): ChartOption {
   const { axis, gap, logCosts, mark } = view;
-  const across = (cost: number): number => (logCosts ? Math.max(cost, SMALLEST_COST) : cost);
+  const lines = given.map(paidFor);
+  const paid = lines.flatMap(({ costs }) => costs.filter((cost) => cost > 0));
+  const [start, end] = paid.length > 0 ? [Math.min(...paid), Math.max(...paid)] : [1, 1];
+  const across = (cost: number): number => (logCosts ? Math.max(cost, start) : cost);
   const up = (score: number, best: number): number =>
     gap ? gapTo(Math.max(best, mark?.score ?? best), score) : score;
+
+  const worst = Math.min(...lines.flatMap(({ scores }) => scores));
 
   const series = lines.flatMap(
     ({ label, costs, scores, band, best }, place): LineSeriesOption[] => {
@@ -79,10 +88,27 @@ export function scoreLinesOption(
         showSymbol: costs.length < 3,
         symbol: "circle",
         symbolSize: 7,
-        lineStyle: { width: 2, type: DASHES[place] as "solid" },
+        lineStyle: { width: 2, type: dashOf(place) },
         z: 3,
       };
-      if (!band) return [line];
+      // A search that has ended keeps its score, and one with a single network rises to it.
+      const [cost, score] = [costs.at(-1), scores.at(-1)];
+      const last = cost === undefined || score === undefined ? [] : [across(cost), up(score, best)];
+      const rise = costs.length < 3 ? [[across(costs[0] ?? start), up(worst, best)]] : [];
+      const kept: LineSeriesOption = {
+        ...shared,
+        data:
+          last.length > 0
+            ? [
+                ...rise,
+                ...(rise.length > 0 ? (line.data as number[][]) : [last]),
+                [end, last[1] ?? NaN],
+              ]
+            : [],
+        symbol: "none",
+        lineStyle: { width: 1.5, type: "dotted" },
+      };
+      if (!band) return [line, kept];
       // ECharts draws a band as an unseen line with its thickness stacked on top.
       const [floor = [], ceiling = []] = (gap ? band.toReversed() : band).map((edge) =>
         edge.map((score) => up(score, best)),
@@ -97,6 +123,7 @@ export function scoreLinesOption(
       const thickness = ceiling.map((height, index) => height - (floor[index] ?? height) + 1e-9);
       return [
         line,
+        kept,
         { ...edge, data: points(floor) },
         { ...edge, data: points(thickness), areaStyle: { opacity: 0.16 } },
       ];
@@ -123,15 +150,8 @@ export function scoreLinesOption(
     },
   };
   return {
-    grid: {
-      left: 4,
-      right: 16,
-      top: 24,
-      bottom: legendHeight(lines, view),
-      outerBoundsMode: "same",
-      outerBoundsContain: "all",
-    },
-    legend: { bottom: 0, itemGap: 10, itemStyle: { opacity: 0 }, itemWidth: 26 },
+    grid: plotGrid(legendHeightOf(lines, view)),
+    legend: LEGEND,
     tooltip: {
       trigger: "axis",
       formatter(hovered) {

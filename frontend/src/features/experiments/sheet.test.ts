@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 
+import { toLatex } from "./latex";
 import { sortedRows, toCsv, type Sheet } from "./sheet";
 
 function sheet(...rows: Sheet["rows"]): Sheet {
@@ -23,6 +24,22 @@ test("a CSV file keeps numbers whole and text as text", () => {
     `"'-1+2",1e-9`,
     '"-12.5",2',
     "",
+  ]);
+});
+
+test("a LaTeX table rounds as the page does, and keeps text as text", () => {
+  const lines = toLatex(sheet(["[a_b] 5% & \\input{x} · ρ", -32400.16], ["$#~^", null])).split(
+    "\n",
+  );
+
+  expect(lines.map((line) => line.trim()).slice(4, 11)).toEqual([
+    "\\begin{tabular}{lr}",
+    "\\toprule",
+    "Cell & Mean, ln \\\\",
+    "\\midrule",
+    "{[}a\\_b] 5\\% \\& \\textbackslash{}input\\{x\\} $\\cdot$ $\\rho$ & $-$32,400.2 \\\\",
+    "\\$\\#\\textasciitilde{}\\textasciicircum{} & -- \\\\",
+    "\\bottomrule",
   ]);
 });
 

@@ -43,3 +43,8 @@ export function sortedRows({ rows }: Sheet, sorting: Sorting | null): number[] {
     return sorting.descending ? -order : order;
   });
 }
+
+/** For the cells of a table of tests. */
+export function wordTinyP(text: string): string {
+  return text === "0.0000" ? "< 0.0001" : text;
+}

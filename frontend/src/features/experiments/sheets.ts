@@ -1,14 +1,18 @@
 import type { Schemas } from "../../api/client";
-import type { Cell } from "./queries";
+import type { Cell, Measure, RunRow } from "./queries";
 import type { Sheet } from "./sheet";
 
 const ERRORS = { added: "Added", deleted: "Deleted", reversed: "Reversed" } as const;
 const ERROR_KINDS = Object.keys(ERRORS) as (keyof typeof ERRORS)[];
 
-export function scoreSheet(cells: readonly Cell[]): Sheet {
+export function scoreSheet(cells: readonly Cell[], oneScale: boolean): Sheet {
   return {
     title: "Scores and costs",
-    note: "Over each cell's finished runs. Costs are means; F.E. are factor evaluations.",
+    note:
+      "Over each cell's finished runs. Costs are means; F.E. are factor evaluations." +
+      (oneScale
+        ? ""
+        : " A run succeeds if it reaches its reference's score or, without one, the best on its table."),
     headings: [
       { label: "Cell" },
       { label: "Runs", digits: 0 },
@@ -36,7 +40,7 @@ export function arcSheet(cells: readonly Cell[], base: string): Sheet {
     note:
       kinds.length > 0
         ? `Mean differences from the reference, and their ratios to those of ${base}.`
-        : "Runs that start once the dataset has a reference also count added, deleted and reversed arcs.",
+        : "Give the dataset a reference to count added, deleted and reversed arcs too.",
     headings: [
       { label: "Cell" },
       { label: "Mean arcs", digits: 1 },
@@ -54,33 +58,45 @@ export function arcSheet(cells: readonly Cell[], base: string): Sheet {
   };
 }
 
-/** A row per run and a column per factor, as statistics programs want it. */
-export function runSheet(cells: readonly Cell[]): Sheet {
-  const factors = [...new Set(cells.flatMap(({ levels }) => Object.keys(levels)))];
+const ACCURACY = ["shd", "cpdag_shd", "precision", "recall", "f1", "held_out"];
+
+export function accuracySheet(cells: readonly Cell[], offered: readonly Measure[]): Sheet | null {
+  const measures = ACCURACY.flatMap((name) => offered.filter((each) => each.name === name));
+  if (measures.length === 0) return null;
   return {
-    title: "Runs",
-    headings: ["cell", ...factors, "repeat", "run", "status", "score"].map((label) => ({ label })),
-    rows: cells.flatMap(({ label, levels, runs }) =>
-      runs.map(({ id, status, score }, repeat) => [
-        label,
-        ...factors.map((name) => levels[name] ?? null),
-        repeat + 1,
-        id,
-        status,
-        score,
-      ]),
-    ),
+    title: "Accuracy",
+    note: "Means over each cell's finished runs. Precision, recall and F1 count edges, whatever their direction.",
+    headings: [
+      { label: "Cell" },
+      ...measures.map(({ title, digits }) => ({ label: title, digits })),
+    ],
+    rows: cells.map(({ label, figures }) => [
+      label,
+      ...measures.map(({ name }) => figures?.measures[name]?.mean ?? null),
+    ]),
   };
 }
 
-export function overallSheet(tests: Schemas["GroupTests"], grouping: string): Sheet {
+export function runSheet(runs: readonly RunRow[]): Sheet {
+  return {
+    title: "Runs",
+    headings: Object.keys(runs[0] ?? {}).map((label) => ({ label })),
+    rows: runs.map((run) => Object.values(run)),
+  };
+}
+
+export function overallSheet(
+  tests: Schemas["GroupTests"],
+  { noun }: Measure,
+  grouping: string,
+): Sheet {
   const named = [
     ["Kruskal-Wallis", tests.kruskal_wallis],
     ["One-way ANOVA", tests.anova],
   ] as const;
   return {
-    title: `Do the scores differ by ${grouping}?`,
-    note: "Kruskal-Wallis compares ranks, and is the safer guide when scores are skewed or their spreads differ.",
+    title: `Do the runs differ in ${noun} by ${grouping}?`,
+    note: "Kruskal-Wallis compares ranks, and is the safer guide when values are skewed or their spreads differ.",
     headings: [
       { label: "Test" },
       { label: "Statistic", digits: 2 },
@@ -96,14 +112,18 @@ export function overallSheet(tests: Schemas["GroupTests"], grouping: string): Sh
   };
 }
 
-export function pairSheet({ pairs, pairs_sentence }: Schemas["GroupTests"]): Sheet {
+export function pairSheet(
+  { pairs, pairs_sentence }: Schemas["GroupTests"],
+  { digits }: Measure,
+): Sheet {
   return {
     title: "Pairs",
-    note: `Welch's t-tests with Bonferroni's correction. ${pairs_sentence}`,
+    note: `Welch's t-tests with Bonferroni's correction. ${pairs_sentence} The effect is the chance that a run of the first beats one of the second.`,
     headings: [
       { label: "Ahead" },
       { label: "Behind" },
-      { label: "Lead", digits: 2 },
+      { label: "Lead", digits },
+      { label: "Effect", digits: 2 },
       { label: "Corrected p", digits: 4 },
       { label: "Differ" },
       { label: "In words" },
@@ -112,6 +132,7 @@ export function pairSheet({ pairs, pairs_sentence }: Schemas["GroupTests"]): She
       pair.first,
       pair.second,
       pair.difference,
+      pair.effect,
       pair.p,
       pair.significant ? "Yes" : "No",
       pair.sentence,
@@ -122,10 +143,11 @@ export function pairSheet({ pairs, pairs_sentence }: Schemas["GroupTests"]): She
 export function claimSheet(claims: readonly Schemas["Claim"][]): Sheet {
   const count = (verdict: string): number =>
     claims.filter((claim) => claim.verdict === verdict).length;
+  const untested = count("not tested");
   return {
     title: "Claim by claim",
     note:
-      `${count("reproduced")} reproduced, ${count("partly")} partly, ${count("not reproduced")} not. ` +
+      `${count("reproduced")} reproduced, ${count("partly")} partly, ${count("not reproduced")} not${untested > 0 ? `, ${untested} untested` : ""}. ` +
       "A ranking is reproduced from a rank correlation ρ of 0.8, and partly from 0.5. A shared lead counts as partly.",
     headings: ["Claim", "Verdict", "In the paper", "Here"].map((label) => ({ label })),
     rows: claims.map(({ topic, verdict, published, ours }) => [topic, verdict, published, ours]),

@@ -6,6 +6,7 @@ import type { Experiment } from "./queries";
 
 export const BY_CELL = "cell";
 const MOST_UNPOOLED = 12;
+const DATA_FACTORS = ["data", "rows"];
 
 /** The cells that the address asks for, and how to group their runs. */
 export interface Selection {
@@ -40,8 +41,9 @@ export function useSelection({ cells: all }: Experiment): Selection {
     );
     const varying = factorsOf(cells);
     const wanted = parameters.get("by");
-    const fallback =
-      wanted !== BY_CELL && cells.length > MOST_UNPOOLED ? mostLevelsFirst(varying)[0] : null;
+    const ofSearch = varying.filter(({ name }) => !DATA_FACTORS.includes(name));
+    const widest = mostLevelsFirst(ofSearch)[0] ?? varying[0];
+    const fallback = wanted !== BY_CELL && cells.length > MOST_UNPOOLED ? widest : null;
     const by = varying.find(({ name }) => name === wanted) ?? fallback ?? null;
     return { factors, held, cells, varying, by };
   }, [all, parameters]);

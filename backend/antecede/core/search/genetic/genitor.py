@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from antecede.core.compiler import Record, fields, inlined, kernel, record
 from antecede.core.search.chance import reseed, uniform
-from antecede.core.search.fitness import Fitness, evaluate, goal_reached
-from antecede.core.search.genetic.breeding import Breeder, breed, make_breeder
+from antecede.core.search.fitness import Fitness, evaluate, goal_reached, same
+from antecede.core.search.genetic.births import count_birth, describe_breeding
+from antecede.core.search.genetic.breeding import COUNTS, Breeder, cross, make_breeder, mutate
 from antecede.core.search.genetic.crossovers import majority
+from antecede.core.search.genetic.operators import python_operator
 from antecede.core.search.genetic.options import GeneticOptions
-from antecede.core.search.orderings import copy
+from antecede.core.search.orderings import Ordering, copy
 from antecede.core.search.problem import TIE, Problem, paused
 from antecede.core.search.run import Run, Steps, View
 from antecede.core.search.snapshot import MAX_HEAT_MAP_VARIABLES, HeatMap
@@ -29,6 +31,7 @@ class Population(NamedTuple):
     agreeing_members: int  # at this many a position has converged
     converged_positions: int  # at this many the population has
     stall: int
+    refuses_copies: bool
 
 
 def make_population(run: Run, options: GeneticOptions) -> Population:
@@ -43,6 +46,7 @@ def make_population(run: Run, options: GeneticOptions) -> Population:
         math.ceil(round(options.gene_convergence * options.population, 9)),
         math.ceil(round(options.population_convergence * run.size, 9)),
         options.stall,
+        options.copies == "refuse",
     )
 
 
@@ -61,7 +65,9 @@ def _draw_parents(population: Population, breeder: Breeder, generator: Record) -
         rank = last
         while rank == last:
             rank = draw_rank(generator, len(population.members), population.rank_bias)
-        copy(population.members[population.ranking[rank]], breeder.parents[parent])
+        member = population.ranking[rank]
+        copy(population.members[member], breeder.parents[parent])
+        breeder.parent_values[parent] = population.values[member]
         last = rank
 
 
@@ -88,32 +94,89 @@ def has_converged(population: Population) -> bool:
     return True
 
 
+@inlined
+def _admit(population: Population, child: Ordering, value: float) -> None:
+    """In the worst member's place, or in the next free one."""
+    progress, size = population.progress, len(population.members)
+    rank = min(progress.born, size - 1)
+    copy(child, population.members[population.ranking[rank]])
+    _rise(population, rank, value)
+    progress.stalled = 0
+    progress.converged = progress.born + 1 >= size and has_converged(population)
+
+
+@inlined
+def _is_member(population: Population, child: Ordering) -> bool:
+    found = False
+    for member in range(len(population.members)):
+        found = found or same(population.members[member], child)
+    return found
+
+
+@kernel
+def _found(problem: Problem, population: Population, breeder: Breeder, fitness: Fitness) -> None:
+    copy(population.members[population.progress.born], breeder.child)
+    _admit(population, breeder.child, evaluate(problem, fitness, breeder.child))
+    population.progress.born += 1
+
+
+@kernel
+def _conceive(problem: Problem, population: Population, breeder: Breeder) -> None:
+    reseed(problem.generator, problem.tally.evaluations)
+    _draw_parents(population, breeder, problem.generator)
+    cross(breeder, problem.generator)
+
+
+@kernel
+def _judge(problem: Problem, population: Population, breeder: Breeder, fitness: Fitness) -> None:
+    progress, birth, child = population.progress, breeder.birth, breeder.child
+    birth.value = evaluate(problem, fitness, child)
+    birth.worst = population.values[population.ranking[-1]]
+    birth.admitted = birth.value > birth.worst + TIE and not (
+        population.refuses_copies and _is_member(population, child)
+    )
+    if birth.admitted:
+        _admit(population, child, birth.value)
+    else:
+        progress.stalled += 1
+        progress.converged = progress.stalled >= population.stall
+    progress.born += 1
+    count_birth(breeder)
+
+
+@inlined
+def _goes_on(problem: Problem, population: Population, fitness: Fitness) -> bool:
+    return not (population.progress.converged or goal_reached(fitness) or paused(problem.tally))
+
+
 @kernel
 def _advance(problem: Problem, population: Population, breeder: Breeder, fitness: Fitness) -> None:
-    progress, size = population.progress, len(population.members)
-    while not (progress.converged or goal_reached(fitness) or paused(problem.tally)):
-        founder = progress.born < size
-        if founder:
-            copy(population.members[progress.born], breeder.child)
+    while _goes_on(problem, population, fitness):
+        if population.progress.born < len(population.members):
+            _found(problem, population, breeder, fitness)
         else:
-            reseed(problem.generator, problem.tally.evaluations)
-            _draw_parents(population, breeder, problem.generator)
-            breed(breeder, problem.generator)
-        value = evaluate(problem, fitness, breeder.child)
-
-        rank = min(progress.born, size - 1)
-        progress.born += 1
-        if founder or value > population.values[population.ranking[rank]] + TIE:
-            copy(breeder.child, population.members[population.ranking[rank]])
-            _rise(population, rank, value)
-            progress.stalled = 0
-            progress.converged = progress.born >= size and has_converged(population)
-        else:
-            progress.stalled += 1
-            progress.converged = progress.stalled >= population.stall
+            _conceive(problem, population, breeder)
+            mutate(breeder, problem.generator)
+            _judge(problem, population, breeder, fitness)
 
 
-def _view(population: Population) -> View:
+def _breed_in_python(
+    run: Run, options: GeneticOptions, population: Population, breeder: Breeder, fitness: Fitness
+) -> None:
+    """One turn of `_advance`, for operators that a kernel cannot call."""
+    if population.progress.born < len(population.members):
+        run.call(_found, population, breeder, fitness)
+        return
+    run.call(_conceive, population, breeder)
+    if breeder.birth.crossed and (crossover := python_operator(options.crossover)):
+        breeder.child[:] = crossover.apply(list(breeder.parents), run.rng)
+    mutate(breeder, run.problem.generator)
+    if breeder.birth.mutated and (mutation := python_operator(options.mutation)):
+        breeder.child[:] = mutation.apply([breeder.child], run.rng)
+    run.call(_judge, population, breeder, fitness)
+
+
+def _view(population: Population, breeder: Breeder, crossover: str) -> View:
     born = population.progress.born
     members, values = population.members[:born], population.values[:born]
     size = members.shape[1]
@@ -121,12 +184,18 @@ def _view(population: Population) -> View:
     if size <= MAX_HEAT_MAP_VARIABLES:
         counts = np.bincount((members * size + np.arange(size)).ravel(), minlength=size * size)
         heat_map = HeatMap(kind="population", cells=HeatMap.encode(counts / len(members)))
-    return View(float(values.max()), float(values.mean()), float(values.std()), heat_map=heat_map)
+    figures = float(values.max()), float(values.mean()), float(values.std())
+    return View(*figures, heat_map=heat_map, breeding=describe_breeding(breeder, crossover))
 
 
 def evolve(run: Run, options: GeneticOptions, fitness: Fitness) -> Steps:
-    population, breeder = make_population(run, options), make_breeder(options, run.size)
+    counts = run.kept.setdefault("births", record(COUNTS))
+    population, breeder = make_population(run, options), make_breeder(options, run.size, counts)
+    in_python = python_operator(options.crossover) or python_operator(options.mutation)
     while not (population.progress.converged or fitness.best_values[0] >= fitness.goal):
-        run.call(_advance, population, breeder, fitness)
-        yield lambda: _view(population)
+        if in_python:
+            _breed_in_python(run, options, population, breeder, fitness)
+        else:
+            run.call(_advance, population, breeder, fitness)
+        yield lambda: _view(population, breeder, options.crossover)
     return "converged" if population.progress.converged else "completed"

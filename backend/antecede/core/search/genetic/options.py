@@ -7,10 +7,8 @@ from pydantic import Field, model_validator
 from antecede.core.errors import InputError
 from antecede.core.knowledge import Constraints
 from antecede.core.search.algorithm import OrderingOptions
+from antecede.core.search.genetic.operators import Crossover, Mutation
 from antecede.core.table import Table
-
-Crossover = Literal["pmx", "cx", "ox1", "ox2", "pos", "vr", "ap"]
-Mutation = Literal["dm", "em", "ism", "sim", "ivm", "sm"]
 
 _MAX_GENES = 20_000_000
 
@@ -45,6 +43,12 @@ class GeneticOptions(OrderingOptions):
         "child",
         title="Mutation rate is per",
         description="Per gene, a child of n variables mutates with chance 1 − (1 − rate)ⁿ.",
+    )
+    copies: Literal["admit", "mutate", "refuse"] = Field(
+        "admit",
+        title="Copies",
+        description="A child that copies a parent is treated like any other (admit), or is always "
+        "mutated (mutate); or no child that equals a member gets in (refuse).",
     )
     rank_bias: float = Field(
         1.5,

@@ -1,0 +1,51 @@
+"""`antecede experiment`."""
+
+import csv
+import io
+import sys
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from antecede.core.errors import InputError
+
+
+def experiment(
+    design: Annotated[Path, typer.Argument(metavar="DESIGN", help="A JSON file.")],
+    output: Annotated[
+        Path | None, typer.Option(help="The CSV file to write. By default the standard output.")
+    ] = None,
+) -> None:
+    """Run an experiment on all cores, and write a row per run. Ctrl-C keeps those that finished."""
+    from antecede.formats.text import spreadsheet_safe
+    from antecede.services.experiments.library import run_design
+
+    if output:
+        _write(output, "", "a")  # A file that can't be written is better known before the runs.
+    runs = run_design(design)
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    for row in (list(runs[0]), *(list(run.values()) for run in runs)):
+        writer.writerow(
+            spreadsheet_safe(entry) if isinstance(entry, str) else entry for entry in row
+        )
+    if output:
+        _write(output, text.getvalue(), "w")
+    else:
+        sys.stdout.buffer.write(text.getvalue().encode())
+    statuses = Counter(run["status"] for run in runs)
+    print(f"{statuses['finished']:,} of {len(runs):,} runs finished.", file=sys.stderr)
+    for error in dict.fromkeys(run["error"] for run in runs if run["error"]):
+        print(error, file=sys.stderr)
+    if statuses["failed"]:
+        raise typer.Exit(1)
+
+
+def _write(path: Path, text: str, mode: str) -> None:
+    try:
+        with path.open(mode, encoding="utf-8", newline="") as file:
+            file.write(text)
+    except OSError as error:
+        raise InputError(f"'{path}' can't be written: {error.strerror}.") from None

@@ -1,0 +1,1 @@
+"""Other people's algorithms and operators: finding them, and confining their faults."""

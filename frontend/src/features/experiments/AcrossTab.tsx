@@ -1,0 +1,73 @@
+import { SimpleGrid, Text, Title } from "@mantine/core";
+import { useMemo, type ReactElement, type ReactNode } from "react";
+
+import { Loaded } from "../../components/Loaded";
+import { Panel } from "../../components/Panel";
+import { meanSheet, pairedSheet } from "./acrossSheets";
+import { CriticalDifference } from "./CriticalDifference";
+import { MOST_LINES } from "./lineLook";
+import { LinePlot } from "./LinePlot";
+import { Notes } from "./Notes";
+import { useAcross } from "./queries";
+import { rowLines } from "./rowLines";
+import { wordTinyP } from "./sheet";
+import { SheetPanel } from "./SheetPanel";
+import type { TabProps } from "./useSelection";
+
+export function AcrossTab({ experiment, selection }: TabProps): ReactElement {
+  const { measure } = experiment;
+  return (
+    <Loaded query={useAcross(experiment, selection.cells)}>
+      {(across) => (
+        <>
+          <Notes notes={across.notes} />
+          {across.ranking && (
+            <Panel
+              title={`Mean ranks by ${measure.noun}`}
+              description={`${across.ranking.friedman.sentence} Rank 1 is best. A bar joins searches that lie within Nemenyi's critical difference.`}
+            >
+              <CriticalDifference ranking={across.ranking} />
+            </Panel>
+          )}
+          {across.ranking && (
+            <SheetPanel sheet={pairedSheet(across.ranking, measure.digits)} decorate={wordTinyP} />
+          )}
+          <AgainstRows experiment={experiment} selection={selection} />
+          <SheetPanel sheet={meanSheet(across, measure)} whenEmpty="No run has finished yet." />
+        </>
+      )}
+    </Loaded>
+  );
+}
+
+function AgainstRows({ experiment: { measure }, selection: { cells } }: TabProps): ReactNode {
+  const plots = useMemo(() => [...rowLines(cells, measure.name)], [cells, measure.name]);
+  if (plots.length === 0) return null;
+  return (
+    <Panel title={`${measure.title} against rows`} description="Each point is a mean over samples.">
+      {plots.some(([, lines]) => lines.length > MOST_LINES) ? (
+        <Text size="sm" c="dimmed">
+          Up to {MOST_LINES} searches are drawn. Hold an option at one value.
+        </Text>
+      ) : (
+        <SimpleGrid
+          cols={{ base: 1, sm: Math.min(plots.length, 2), lg: Math.min(plots.length, 3) }}
+        >
+          {plots.map(([network, lines]) => (
+            <div key={network}>
+              <Title order={3}>{network}</Title>
+              <LinePlot
+                lines={lines}
+                title={`${measure.title} against rows on ${network}`}
+                height={220}
+                across="Rows"
+                up={measure.title}
+                digits={measure.digits}
+              />
+            </div>
+          ))}
+        </SimpleGrid>
+      )}
+    </Panel>
+  );
+}

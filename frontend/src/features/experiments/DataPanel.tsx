@@ -1,0 +1,98 @@
+import { MultiSelect, NativeSelect, SimpleGrid, TextInput } from "@mantine/core";
+import type { ReactElement } from "react";
+
+import type { Metric } from "../../api/runs";
+import { plural } from "../../components/format";
+import { Panel } from "../../components/Panel";
+import { countStatements } from "../knowledge/knowledge";
+import { readValues, SAMPLE_SIZES, type Draft } from "./draft";
+import type { Choice } from "./queries";
+
+export interface DataChoices {
+  datasets: Choice[];
+  networks: Choice[];
+  metrics: Metric[];
+  /** That of the experiment which is being varied. */
+  earlierKnowledge: Draft["knowledge"];
+}
+
+interface DataPanelProps extends DataChoices {
+  draft: Draft;
+  onChange: (changes: Partial<Draft>) => void;
+}
+
+export function DataPanel(props: DataPanelProps): ReactElement {
+  const { draft, onChange, datasets, networks, metrics, earlierKnowledge } = props;
+  const rescale = (changes: Partial<Draft>): void =>
+    onChange({ ...changes, settings: { ...draft.settings, target: null } });
+  const earlierRules = earlierKnowledge ? countStatements(earlierKnowledge) : 0;
+  const knowledges: Record<string, Draft["knowledge"]> = {
+    own: null,
+    none: {},
+    earlier: earlierKnowledge,
+  };
+  const knowledge = draft.knowledge
+    ? countStatements(draft.knowledge)
+      ? "earlier"
+      : "none"
+    : "own";
+  return (
+    <Panel title="Data" description="Your datasets, fresh samples of known networks, or both.">
+      <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }} spacing="lg">
+        <MultiSelect
+          label="Datasets"
+          data={datasets}
+          value={draft.datasets}
+          onChange={(chosen) => rescale({ datasets: chosen })}
+          searchable
+        />
+        <MultiSelect
+          label="Networks to sample"
+          data={networks}
+          value={draft.networks}
+          onChange={(chosen) => rescale({ networks: chosen })}
+          searchable
+        />
+        <TextInput
+          label={SAMPLE_SIZES.title}
+          description={SAMPLE_SIZES.help}
+          inputWrapperOrder={["label", "input", "error", "description"]}
+          disabled={draft.networks.length === 0}
+          value={draft.rows}
+          error={draft.networks.length > 0 && readValues(SAMPLE_SIZES, draft.rows).problem}
+          onChange={(event) => onChange({ rows: event.currentTarget.value })}
+        />
+        <MultiSelect
+          label="Metrics"
+          data={metrics.map(({ name, title }) => ({ value: name, label: title }))}
+          value={draft.metrics}
+          onChange={(chosen) => rescale({ metrics: chosen })}
+        />
+        <NativeSelect
+          label="Knowledge"
+          value={knowledge}
+          onChange={(event) => onChange({ knowledge: knowledges[event.currentTarget.value] })}
+          data={[
+            { value: "own", label: "Each dataset's own, as it is now" },
+            { value: "none", label: "None" },
+            ...(earlierRules > 0
+              ? [
+                  {
+                    value: "earlier",
+                    label: `The earlier experiment's ${plural(earlierRules, "rule")}`,
+                  },
+                ]
+              : []),
+          ]}
+        />
+        <TextInput
+          label="Name"
+          placeholder="After its searches"
+          maxLength={200}
+          value={draft.name}
+          onChange={(event) => onChange({ name: event.currentTarget.value })}
+        />
+      </SimpleGrid>
+    </Panel>
+  );
+}

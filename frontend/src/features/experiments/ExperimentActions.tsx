@@ -1,0 +1,59 @@
+import { ActionIcon, Button } from "@mantine/core";
+import { IconPlayerPlayFilled, IconPlayerStopFilled, IconTrash } from "@tabler/icons-react";
+import type { ReactElement } from "react";
+import { Link } from "react-router";
+
+import { isLive } from "../../api/runs";
+import { confirmDelete } from "../../components/confirmDelete";
+import { plural } from "../../components/format";
+import { useDeleteExperiment, useSteer, type Experiment } from "./queries";
+
+export function ExperimentActions({ experiment }: { experiment: Experiment }): ReactElement {
+  const { id, name, series } = experiment;
+  const [stop, resume, remove] = [useSteer("stop"), useSteer("continue"), useDeleteExperiment()];
+  const live = series.filter((member) => isLive(member.progress));
+  const unfinished = series.filter((member) => member.progress.finished !== member.progress.total);
+  const runs = plural(
+    series.reduce((sum, { progress }) => sum + progress.total, 0),
+    "run",
+  );
+  const loss =
+    series.length > 1
+      ? `The whole study will go: ${plural(series.length, "experiment")} with ${runs}.`
+      : `Its ${runs} will go too.`;
+  return (
+    <>
+      {live.length > 0 ? (
+        <Button
+          leftSection={<IconPlayerStopFilled size={14} />}
+          loading={stop.isPending}
+          onClick={() => stop.mutate(live)}
+        >
+          Stop
+        </Button>
+      ) : (
+        unfinished.length > 0 && (
+          <Button
+            leftSection={<IconPlayerPlayFilled size={14} />}
+            loading={resume.isPending}
+            onClick={() => resume.mutate(unfinished)}
+          >
+            Continue
+          </Button>
+        )
+      )}
+      <Button variant="default" component={Link} to={`/experiments/new?from=${id}`}>
+        Vary it
+      </Button>
+      <ActionIcon
+        variant="default"
+        size={36}
+        aria-label="Delete the experiment"
+        loading={remove.isPending}
+        onClick={() => confirmDelete(`“${name}”`, loss, () => remove.mutate(id))}
+      >
+        <IconTrash size={17} />
+      </ActionIcon>
+    </>
+  );
+}

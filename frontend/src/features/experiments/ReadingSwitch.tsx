@@ -1,0 +1,55 @@
+import { Button, Group, SegmentedControl, Text } from "@mantine/core";
+import { useState, type ReactNode } from "react";
+import { useLocation, useNavigate } from "react-router";
+
+import { plural } from "../../components/format";
+import { Panel } from "../../components/Panel";
+import { useStartReading, useStudies, type Experiment } from "./queries";
+
+/** Each way to read the paper is an experiment of its own, on the same sample. */
+export function ReadingSwitch({ experiment }: { experiment: Experiment }): ReactNode {
+  const { id, sample, series, progress } = experiment;
+  const readings = useStudies().data?.find(({ name }) => name === sample?.study)?.readings ?? [];
+  const [unstarted, setUnstarted] = useState<string | null>(null);
+  const start = useStartReading(id);
+  const navigate = useNavigate();
+  const { search } = useLocation();
+  const shown = readings.find(({ name }) => name === (unstarted ?? sample?.reading));
+  if (!shown) return null;
+
+  function choose(reading: string): void {
+    const sibling = series.find(
+      (each) => each.sample?.reading === reading && each.sample.network === sample?.network,
+    );
+    setUnstarted(sibling ? null : reading);
+    if (sibling && sibling.id !== id) void navigate(`/experiments/${sibling.id}${search}`);
+  }
+
+  return (
+    <Panel
+      title="Reading of the paper"
+      actions={
+        <SegmentedControl
+          size="xs"
+          aria-label="Reading"
+          value={shown.name}
+          onChange={choose}
+          data={readings.map(({ name, title }) => ({ value: name, label: title }))}
+        />
+      }
+    >
+      <Text size="sm">{shown.summary}</Text>
+      {unstarted && (
+        <Group gap="xs" mt="xs">
+          <Button size="xs" loading={start.isPending} onClick={() => start.mutate(unstarted)}>
+            Run this reading
+          </Button>
+          <Text size="sm" c="dimmed">
+            It takes {plural(progress.total, "run")} on the same sample. Until then, the figures
+            below are of “{readings.find(({ name }) => name === sample?.reading)?.title}”.
+          </Text>
+        </Group>
+      )}
+    </Panel>
+  );
+}
