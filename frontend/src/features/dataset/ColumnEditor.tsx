@@ -24,15 +24,15 @@ import {
 } from "./choices";
 import { Values } from "./ColumnRow";
 import { Distribution } from "./Distribution";
-import { changeOf, draftOf, readCuts, type Draft } from "./draft";
-import { listed } from "./Notes";
+import { changeOf, draftOf, namesApply, readCuts, type Draft } from "./draft";
+import { listed, NoteLine } from "./Notes";
 import { StateNames } from "./StateNames";
 
 const MOST_STATES = 254;
 const KINDS = [
   { value: "category", label: "Categories" },
   { value: "number", label: "Bins" },
-  { value: "measurement", label: "Numbers" },
+  { value: "measurement", label: "A measurement" },
 ];
 const BINNINGS = [
   { value: "frequency", label: "Equal frequency" },
@@ -74,8 +74,15 @@ export function ColumnEditor(props: ColumnEditorProps): ReactElement {
         cuts={draft.kind === "number" ? (cuts?.numbers ?? column.cuts) : []}
       />
       <Values column={column} most={MOST_STATES + 1} />
-      {draft.kind === "category" && (
-        <StateNames states={draft.states} onChange={(states) => edit({ states })} />
+      {namesApply(start, draft) && (
+        <StateNames
+          movable={draft.kind === "category"}
+          states={draft.states}
+          onChange={(states) => edit({ states })}
+        />
+      )}
+      {!namesApply(start, draft) && Object.keys(column.labels ?? {}).length > 0 && (
+        <NoteLine>The states change, so the names that you gave them will go.</NoteLine>
       )}
       <Input.Wrapper label="Read as" labelElement="div">
         <SegmentedControl
@@ -100,7 +107,11 @@ export function ColumnEditor(props: ColumnEditorProps): ReactElement {
         />
         <NativeSelect
           label="Gaps"
-          data={Object.entries(GAP_POLICIES).map(([value, label]) => ({ value, label }))}
+          data={Object.entries(GAP_POLICIES).map(([value, label]) => ({
+            value,
+            label,
+            disabled: value === "state" && draft.kind === "measurement",
+          }))}
           value={draft.gaps}
           onChange={({ target }) => edit({ gaps: target.value as GapPolicy })}
         />

@@ -14,11 +14,6 @@ const USES = {
   interventions: "Tells what was set",
   split: "Split into its answers",
 };
-const TO_BINS = { label: "Cut into bins", choices: { kind: "number" } } as const;
-const TO_NUMBERS = {
-  label: "Keep as numbers",
-  choices: { kind: "measurement", cuts: [] } satisfies ColumnChoices,
-} as const;
 
 function percentOf(part: number, whole: number): string {
   return part > 0 && part < whole / 200 ? "<1%" : `${formatNumber((100 * part) / whole)}%`;
@@ -83,7 +78,6 @@ interface ColumnRowProps {
 export function ColumnRow(props: ColumnRowProps): ReactElement {
   const { column, fileRows, onChoose, onEdit, children } = props;
   const leftOut = column.role === "left_out";
-  const other = column.kind === "measurement" ? TO_BINS : TO_NUMBERS;
   return (
     <li className={classes.row} aria-label={column.name}>
       <Checkbox
@@ -105,9 +99,9 @@ export function ColumnRow(props: ColumnRowProps): ReactElement {
       <Distribution column={column} height={column.histogram ? 30 : 34} />
       <Group gap="4px 10px">
         <Values column={column} most={leftOut ? 2 : STATES_SHOWN} />
-        {!leftOut && column.kind !== "category" && (
-          <Anchor component="button" size="xs" onClick={() => onChoose(other.choices)}>
-            {other.label}
+        {!leftOut && column.kind === "measurement" && (
+          <Anchor component="button" size="xs" onClick={() => onChoose({ kind: "number" })}>
+            Cut into bins
           </Anchor>
         )}
       </Group>

@@ -86,7 +86,7 @@ export function ColumnsPanel({ dataset, change }: PreparingProps): ReactElement 
             onChoose={(choices) => change.apply(withColumn(preparation, column.name, choices))}
             onEdit={() => setEditedName(column.name)}
           >
-            {notes.has(column.name) && (
+            {notes.has(column.name) && column.use !== "weight" && (
               <Notes
                 notes={notes.get(column.name) ?? []}
                 onRemedy={(note, label) => change.apply(withRemedy(preparation, note, label))}

@@ -25,8 +25,10 @@ export function Notes({ notes, onRemedy }: NotesProps): ReactElement {
   );
 }
 
+export type Link = [label: string, onClick: () => void];
+
 interface NoteLineProps {
-  links?: [label: string, onClick: () => void][];
+  links?: Link[];
   children: ReactNode;
 }
 

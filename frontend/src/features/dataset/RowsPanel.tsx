@@ -10,13 +10,13 @@ import {
   gapOffers,
   withGapOffers,
   withGapPolicy,
-  withRemedy,
   withTable,
   type GapPolicy,
   type Preparation,
 } from "./choices";
-import { MoreChoices, RolesInForce } from "./more/MoreChoices";
-import { listed, NoteLine, Notes } from "./Notes";
+import classes from "./Columns.module.css";
+import { MoreChoices, TableNotes } from "./more/MoreChoices";
+import { listed, NoteLine } from "./Notes";
 import type { PreparingProps } from "./usePreparing";
 
 const SHARES = [0, 0.1, 0.2, 0.3, 0.5];
@@ -40,7 +40,7 @@ export function RowsPanel(props: PreparingProps): ReactElement {
       actions={<MoreChoices {...props} />}
     >
       <Stack gap="sm">
-        <SimpleGrid minColWidth={230} autoFlow="auto-fit" style={{ alignItems: "end" }}>
+        <SimpleGrid minColWidth={250} autoFlow="auto-fill" style={{ alignItems: "end" }}>
           <Measurements {...props} />
           <Gaps {...props} />
           <NativeSelect
@@ -53,12 +53,8 @@ export function RowsPanel(props: PreparingProps): ReactElement {
             }
           />
         </SimpleGrid>
-        <Stack gap={3}>
-          <RolesInForce {...props} />
-          <Notes
-            notes={profile.notes.filter(({ column }) => column === null)}
-            onRemedy={(note, label) => change.apply(withRemedy(preparation, note, label))}
-          />
+        <Stack gap={3} className={classes.unlessEmpty}>
+          <TableNotes {...props} />
           <GapNotes {...props} />
         </Stack>
       </Stack>
@@ -77,7 +73,7 @@ function Measurements({ dataset: { preparation, profile }, change }: PreparingPr
     <>
       <NativeSelect
         label="Measurements"
-        description={`${plural(columns.length, "column")}${apart.length ? `, ${apart.length} with a choice of their own` : " of many different numbers"}.`}
+        description={`${plural(columns.length, "column")}${apart.length ? `, ${apart.length} chosen otherwise below` : " of many different numbers"}.`}
         data={[
           { value: KEEP, label: "Keep as numbers" },
           ...counts.map((count) => ({ value: String(count), label: `Cut into ${count} bins` })),
@@ -100,8 +96,9 @@ function Measurements({ dataset: { preparation, profile }, change }: PreparingPr
   );
 }
 
-function Gaps({ dataset: { preparation, profile }, change }: PreparingProps): ReactElement {
+function Gaps({ dataset: { preparation, profile }, change }: PreparingProps): ReactNode {
   const gappy = profile.columns.filter(({ role, gaps }) => role !== "left_out" && gaps > 0);
+  if (gappy.length === 0) return null;
   const apart = gappy.filter(({ name }) => {
     const { gaps } = choicesOf(preparation, name);
     return gaps && gaps !== preparation.gaps;
@@ -113,11 +110,11 @@ function Gaps({ dataset: { preparation, profile }, change }: PreparingProps): Re
         ? `${label} (${formatNumber(profile.rows_if_dropped ?? profile.complete_rows)} remain)`
         : label,
   }));
-  const found = gappy.length ? `In ${plural(gappy.length, "column")}.` : "No row has a gap.";
+  const found = `In ${plural(gappy.length, "column")}.`;
   return (
     <NativeSelect
       label="Gaps"
-      description={`${found}${apart.length ? ` A change also applies to the ${apart.length} with a choice of their own.` : ""}`}
+      description={`${found}${apart.length ? ` Choosing here replaces ${plural(apart.length, "choice")} made below.` : ""}`}
       data={policies}
       value={preparation.gaps}
       onChange={({ target }) => change.apply(withGapPolicy(preparation, target.value as GapPolicy))}
@@ -141,7 +138,8 @@ function GapNotes({ dataset: { preparation, profile }, change }: PreparingProps)
       )}
       {profile.shared_gaps?.map(({ columns, rows }) => (
         <NoteLine key={columns[0]}>
-          Missing together in {plural(rows, "row")}: {listed(columns)}.
+          Missing together: {listed(columns)}. {plural(rows, "row")} lack
+          {columns.length > 2 ? " two or more" : " both"}.
         </NoteLine>
       ))}
     </>

@@ -11,16 +11,18 @@ const MOVES = [
 
 interface StateNamesProps {
   states: StateName[];
+  /** Bins keep their order. */
+  movable: boolean;
   onChange: (states: StateName[]) => void;
 }
 
-export function StateNames({ states, onChange }: StateNamesProps): ReactNode {
+export function StateNames({ states, movable, onChange }: StateNamesProps): ReactNode {
   const [open, setOpen] = useState(false);
   if (states.length === 0) return null;
   if (!open) {
     return (
       <Anchor component="button" type="button" size="sm" mr="auto" onClick={() => setOpen(true)}>
-        Rename or reorder the states
+        {movable ? "Rename or reorder the states" : "Rename the bins"}
       </Anchor>
     );
   }
@@ -48,16 +50,17 @@ export function StateNames({ states, onChange }: StateNamesProps): ReactNode {
             value={name}
             onChange={({ target }) => onChange(states.with(place, { state, name: target.value }))}
           />
-          {MOVES.map(({ step, word, Icon }) => (
-            <ActionIcon
-              key={word}
-              variant="default"
-              aria-label={`Move ${state} ${word}`}
-              onClick={() => move(place, place + step)}
-            >
-              <Icon size={14} />
-            </ActionIcon>
-          ))}
+          {movable &&
+            MOVES.map(({ step, word, Icon }) => (
+              <ActionIcon
+                key={word}
+                variant="default"
+                aria-label={`Move ${state} ${word}`}
+                onClick={() => move(place, place + step)}
+              >
+                <Icon size={14} />
+              </ActionIcon>
+            ))}
         </Group>
       ))}
     </Stack>

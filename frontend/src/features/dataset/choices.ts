@@ -11,7 +11,7 @@ export const GAP_POLICIES: Record<GapPolicy, string> = {
   infer: "Infer from the rest of the row",
   state: "Keep as a state",
   drop: "Drop those rows",
-  fill: "Fill with the commonest state",
+  fill: "Fill with the commonest, or the median",
 };
 export const CUT_SIDES = [
   { value: "below", label: "The bin below" },

@@ -8,6 +8,7 @@ const age = {
   kind: "number",
   cuts: [23, 34],
   decimal: ".",
+  states: [{ name: "<=23", rows: 1 }],
   gap_markers: ["NA"],
   gap_policy: "state",
 } as Column;
@@ -64,4 +65,11 @@ test("a state that is renamed again is still known by its values", () => {
     order: ["ill", "well"],
     labels: { 0: "well", 2: "ill" },
   });
+});
+
+test("states that were merged by name stay together when it changes", () => {
+  const column: Column = { ...age, kind: "category", states: [] };
+  const start = draftOf(column, {});
+  const states = ["a", "b"].map((state) => ({ state, name: "b" }));
+  expect(changeOf(column, start, { ...start, states }).labels).toEqual({ a: "b", b: "b" });
 });

@@ -29,7 +29,7 @@ export interface Draft {
 
 export function draftOf(column: Column, preparation: Preparation): Draft {
   const choices = choicesOf(preparation, column.name);
-  const named = column.kind === "category" && column.role !== "left_out" ? column.states : [];
+  const named = column.kind !== "measurement" && column.role !== "left_out" ? column.states : [];
   const written = (cut: string): string =>
     column.decimal === "," && THOUSANDS.test(cut) ? `${cut}0` : cut;
   return {
@@ -61,11 +61,18 @@ export function readCuts({ cuts, decimal }: Pick<Draft, "cuts" | "decimal">): Nu
   return { numbers: numbers.sort((a, b) => a - b), problem };
 }
 
+/** Whether the states are still those that the names were typed for. */
+export function namesApply(start: Draft, draft: Draft): boolean {
+  const fields = ["kind", "binning", "bins", "cuts", "cutSide"] as const;
+  return fields.every((field) => Object.is(start[field], draft[field]));
+}
+
 /** A state stands for the values that are labelled so, or else for the value of its own name. */
 function labelsOf(column: Column, states: readonly StateName[]): Record<string, string> {
   const labels = new Map(Object.entries(column.labels ?? {}));
   const before = [...labels];
-  for (const { state, name } of states.filter((each) => each.name.trim() !== each.state)) {
+  const given = new Set(states.filter((s) => s.name !== s.state).map(({ name }) => name.trim()));
+  for (const { state, name } of states.filter(({ name }) => given.has(name.trim()))) {
     const values = before.filter(([, label]) => label === state).map(([value]) => value);
     for (const value of values.length ? values : [state]) labels.set(value, name.trim() || value);
   }
@@ -77,6 +84,7 @@ export function changeOf(column: Column, start: Draft, draft: Draft): ColumnChoi
   const touched = (...fields: (keyof Draft)[]): boolean =>
     fields.some((field) => JSON.stringify(start[field]) !== JSON.stringify(draft[field]));
   const own = draft.kind === "number" && draft.binning === "own";
+  const named = namesApply(start, draft);
   const renamed = draft.states.some(({ state, name }) => state !== name);
   const order = [...new Set(draft.states.map(({ state, name }) => name.trim() || state))];
   return {
@@ -90,7 +98,8 @@ export function changeOf(column: Column, start: Draft, draft: Draft): ColumnChoi
     ...(touched("gaps") && { gaps: draft.gaps }),
     ...(touched("mergeSpellings") && { merge_spellings: draft.mergeSpellings }),
     ...(touched("maxStates") && { max_states: draft.maxStates || null }),
-    ...(touched("states") && draft.kind === "category" && { order }),
-    ...(renamed && draft.kind === "category" && { labels: labelsOf(column, draft.states) }),
+    ...(!named && Object.keys(column.labels ?? {}).length > 0 && { labels: null, order: null }),
+    ...(touched("states") && named && draft.kind === "category" && { order }),
+    ...(renamed && named && { labels: labelsOf(column, draft.states) }),
   };
 }

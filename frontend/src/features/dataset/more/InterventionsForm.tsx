@@ -34,7 +34,7 @@ export function InterventionsForm(props: FormProps): ReactElement {
         clearable
         clearButtonProps={{ "aria-label": "No interventions" }}
         data={profile.columns
-          .filter(({ name, kind }) => kind === "category" || name === column)
+          .filter(({ name }) => valuesOf(profile, name).length > 0)
           .map(({ name }) => name)}
         value={column}
         onChange={choose}
@@ -48,7 +48,7 @@ export function InterventionsForm(props: FormProps): ReactElement {
           mr="auto"
           onClick={() => setTargets(numbered)}
         >
-          Each value is the number of a column: fill them in
+          Are these the numbers of columns? Fill them in
         </Anchor>
       )}
       <Stack gap={6}>

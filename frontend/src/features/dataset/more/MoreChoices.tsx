@@ -2,9 +2,10 @@ import { Button, Menu, Modal } from "@mantine/core";
 import { IconChevronDown } from "@tabler/icons-react";
 import type { ReactElement } from "react";
 
-import { plural } from "../../../components/format";
+import type { Note } from "../../../api/datasets";
 import { useUrlState } from "../../../components/useUrlState";
-import { listed, NoteLine } from "../Notes";
+import { withRemedy } from "../choices";
+import { listed, NoteLine, type Link } from "../Notes";
 import type { PreparingProps } from "../usePreparing";
 import { GapCodesForm } from "./GapCodesForm";
 import { InterventionsForm } from "./InterventionsForm";
@@ -13,7 +14,7 @@ import { WhereForm } from "./WhereForm";
 
 const PARAMETER = "choose";
 const FORMS = [
-  { name: "gaps", title: "Mark gap codes", Form: GapCodesForm },
+  { name: "gap_markers", title: "Mark gap codes", Form: GapCodesForm },
   { name: "where", title: "Keep only some rows", Form: WhereForm },
   { name: "weight", title: "Counts or weights", Form: WeightForm },
   { name: "interventions", title: "Interventions", Form: InterventionsForm },
@@ -52,27 +53,34 @@ export function MoreChoices({ dataset, change }: PreparingProps): ReactElement {
   );
 }
 
-/** Those of the choices that are in force, each with the way back to its form. */
-export function RolesInForce({ dataset: { preparation, profile } }: PreparingProps): ReactElement {
+/** The notes about the whole table. One about these choices also leads back to their form. */
+export function TableNotes({ dataset, change }: PreparingProps): ReactElement {
   const [, open] = useUrlState(PARAMETER);
-  const { gap_markers = [], where = {}, interventions } = preparation;
-  const conditions = Object.entries(where).map(([name, values]) => `${name}: ${values.join(", ")}`);
-  const set = new Set(Object.values(interventions?.targets ?? {}).flat());
-  const words = {
-    gaps: gap_markers.length > 0 && `Gaps in every column: ${listed(gap_markers)}.`,
-    where: conditions.length > 0 && `Only rows with ${conditions.join("; ")}.`,
-    weight: profile.weights && `Rows are weighted by ${profile.weights.column}.`,
-    interventions: interventions && `${interventions.column} sets ${plural(set.size, "variable")}.`,
-  };
+  const { preparation, profile } = dataset;
+  const { gap_markers = [] } = preparation;
+
+  function linksOf(note: Note): Link[] {
+    const form = FORMS.find(({ name }) => note.remedies.some((each) => name in each.change));
+    const remedies = note.remedies.map(({ label }): Link => [
+      label,
+      () => change.apply(withRemedy(preparation, note, label)),
+    ]);
+    return form ? [...remedies, ["Change…", () => open(form.name)]] : remedies;
+  }
+
   return (
     <>
-      {Object.entries(words).map(
-        ([name, text]) =>
-          text && (
-            <NoteLine key={name} links={[["Change", () => open(name)]]}>
-              {text}
-            </NoteLine>
-          ),
+      {profile.notes
+        .filter(({ column }) => column === null || column === profile.weights?.column)
+        .map((note) => (
+          <NoteLine key={note.text} links={linksOf(note)}>
+            {note.text}
+          </NoteLine>
+        ))}
+      {gap_markers.length > 0 && (
+        <NoteLine links={[["Change…", () => open("gap_markers")]]}>
+          Gap codes in every column: {listed(gap_markers)}.
+        </NoteLine>
       )}
     </>
   );

@@ -1,4 +1,4 @@
-import { CloseButton, Group, MultiSelect, Select } from "@mantine/core";
+import { CloseButton, Group, Select, TagsInput } from "@mantine/core";
 import { useState, type ReactElement } from "react";
 
 import { ChoiceForm, SEARCHABLE, type FormProps } from "./ChoiceForm";
@@ -8,7 +8,9 @@ export function WhereForm(props: FormProps): ReactElement {
   const { preparation, profile } = props.dataset;
   const [conditions, setConditions] = useState(Object.entries(preparation.where ?? {}));
   const free = profile.columns.filter(
-    ({ name, kind }) => kind === "category" && !conditions.some(([taken]) => taken === name),
+    ({ name, kind }) =>
+      (kind === "category" || valuesOf(profile, name).length > 0) &&
+      !conditions.some(([taken]) => taken === name),
   );
   const complete = conditions.every(([, values]) => values.length > 0);
   return (
@@ -19,14 +21,15 @@ export function WhereForm(props: FormProps): ReactElement {
     >
       {conditions.map(([name, values], place) => (
         <Group key={name} gap="xs" align="flex-end" wrap="nowrap">
-          <MultiSelect
+          <TagsInput
+            splitChars={[]}
+            limit={100}
             flex={1}
             label={name}
-            placeholder={values.length ? undefined : "Choose the values to keep"}
-            data={[...new Set([...valuesOf(profile, name), ...values])]}
+            placeholder={values.length ? undefined : "Choose or type the values to keep"}
+            data={[...new Set(valuesOf(profile, name))]}
             value={values}
             onChange={(chosen) => setConditions(conditions.with(place, [name, chosen]))}
-            {...SEARCHABLE}
           />
           <CloseButton
             mb={4}

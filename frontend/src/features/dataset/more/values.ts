@@ -1,15 +1,30 @@
 /** A column's values, and the variables that they may stand for. */
 
-import type { Dataset } from "../../../api/datasets";
+import type { Column, Dataset } from "../../../api/datasets";
 import { own } from "../choices";
 
 export type Targets = Record<string, string[]>;
 
-/** Also those that only occur in rows that are not kept. */
+/** As the file has them, also those that only occur in rows that are not kept. */
 export function valuesOf(profile: Dataset["profile"], name: string | null): string[] {
   const column = profile.columns.find((each) => each.name === name);
-  const counted = column && (own(profile.where_values, column.name) ?? column.states);
-  return (counted ?? []).map((state) => state.name).filter((value) => value !== "(other)");
+  if (!column) return [];
+  const counted = own(profile.where_values, column.name);
+  if (counted) return counted.map((value) => value.name);
+  if (column.kind !== "category" && column.use !== "interventions") return wholeNumbers(column);
+  const labels = Object.entries(column.labels ?? {});
+  return column.states
+    .filter((state) => state.name !== "(other)")
+    .flatMap((state) => {
+      const values = labels.filter(([, label]) => label === state.name).map(([value]) => value);
+      return values.length > 0 ? values : [state.name];
+    });
+}
+
+/** Such as years: those of a histogram that has a step per whole number. */
+function wholeNumbers({ histogram }: Column): string[] {
+  if (!histogram || histogram.low !== histogram.least - 0.5) return [];
+  return histogram.rows.flatMap((rows, step) => (rows > 0 ? [String(histogram.least + step)] : []));
 }
 
 function targetsBy(values: string[], find: (value: string) => string[]): Targets {
