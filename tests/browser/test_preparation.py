@@ -66,9 +66,8 @@ def test_gap_codes_are_marked_in_many_columns_and_shared_gaps_shown(page, server
     columns = stored(server, path)["profile"]["columns"][3:]
     found = [(column["gaps"], column["gap_policy"]) for column in columns]
     assert found == [(18, "infer"), (18, "infer"), (30, "state")]
-    remaining = sum(n % 5 != 0 and n % 3 != 2 for n in range(90))
-    page.get_by_label("Gaps", exact=True).select_option(f"Drop those rows ({remaining} remain)")
-    expect(page.get_by_text(f"The search sees {remaining} of 90 rows.")).to_be_visible()
+    page.get_by_label("Gaps", exact=True).select_option("Drop those rows (72 remain)")
+    expect(page.get_by_text("The search sees 72 of 90 rows.")).to_be_visible()
 
 
 def test_weights_interventions_and_a_choice_of_rows_combine(page, server, check_accessibility):

@@ -9,7 +9,6 @@ import {
   GAP_POLICIES,
   gapOffers,
   withGapOffers,
-  withGapPolicy,
   withTable,
   type GapPolicy,
   type Preparation,
@@ -110,14 +109,15 @@ function Gaps({ dataset: { preparation, profile }, change }: PreparingProps): Re
         ? `${label} (${formatNumber(profile.rows_if_dropped ?? profile.complete_rows)} remain)`
         : label,
   }));
-  const found = `In ${plural(gappy.length, "column")}.`;
   return (
     <NativeSelect
       label="Gaps"
-      description={`${found}${apart.length ? ` Choosing here replaces ${plural(apart.length, "choice")} made below.` : ""}`}
+      description={`In ${plural(gappy.length, "column")}${apart.length ? `, ${apart.length} chosen otherwise below` : ""}.`}
       data={policies}
       value={preparation.gaps}
-      onChange={({ target }) => change.apply(withGapPolicy(preparation, target.value as GapPolicy))}
+      onChange={({ target }) =>
+        change.apply(withTable(preparation, { gaps: target.value as GapPolicy }))
+      }
     />
   );
 }

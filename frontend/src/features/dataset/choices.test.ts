@@ -10,7 +10,6 @@ import {
   withGapOffers,
   withoutNames,
   withColumn,
-  withGapPolicy,
   withRemedy,
   withTable,
 } from "./choices";
@@ -76,13 +75,6 @@ test("gap codes add to a column's own", () => {
   const column = { name: "age", gap_markers: ["NA"] } as Column;
   expect(withGapCodes({}, [column], ["999"]).columns).toEqual({
     age: { gap_markers: ["NA", "999"] },
-  });
-});
-
-test("the table's gap policy replaces the columns' own", () => {
-  expect(withGapPolicy({ columns: { age: { gaps: "drop", bins: 4 } } }, "fill")).toEqual({
-    gaps: "fill",
-    columns: { age: { gaps: null, bins: 4 } },
   });
 });
 

@@ -44,32 +44,17 @@ export function withColumn(
   return { ...preparation, columns: { ...Object.fromEntries(others), ...changed } };
 }
 
-function withEachColumn(
-  preparation: Preparation,
-  change: (choices: ColumnChoices) => ColumnChoices,
-): Preparation {
-  const columns = Object.entries(preparation.columns ?? {}).map(
-    ([name, choices]) => [name, { ...choices, ...change(choices) }] as const,
-  );
-  return { ...preparation, columns: Object.fromEntries(columns) };
-}
-
 /** What `change` says under `columns` is added to those columns' choices. */
 export function withTable(preparation: Preparation, change: Preparation): Preparation {
   const { columns = {}, ...table } = change;
   const { bins = USUAL_BINS } = preparation;
-  const following = withEachColumn(preparation, (choices) =>
-    table.bins && choices.bins === bins ? { bins: table.bins } : {},
-  );
-  return Object.entries(columns).reduce(
+  const following = Object.entries(preparation.columns ?? {})
+    .filter(([, choices]) => table.bins && choices.bins === bins)
+    .map(([name]) => [name, { bins: table.bins }] as const);
+  return [...following, ...Object.entries(columns)].reduce<Preparation>(
     (edited, [name, choices]) => withColumn(edited, name, choices),
-    { ...following, ...("sheet" in table && { header_row: null, header_rows: null }), ...table },
+    { ...preparation, ...("sheet" in table && { header_row: null, header_rows: null }), ...table },
   );
-}
-
-/** One policy for every column, also those that had their own. */
-export function withGapPolicy(preparation: Preparation, gaps: GapPolicy): Preparation {
-  return { ...withEachColumn(preparation, () => ({ gaps: null })), gaps };
 }
 
 /** Adds the codes to what counts as a gap in these columns. */
