@@ -4,7 +4,7 @@ import argparse
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
 from tests.deployments import Backing, Server, wait_until
@@ -42,6 +42,19 @@ def await_empty_queue(server: Server, **wanted: str) -> None:
         return not count("queued") and not count("running")
 
     wait_until(empty, "the queue to empty", 1800)
+
+
+def api_memory(server: Server) -> tuple[float, float]:
+    """The peaks so far, in MB: of the API, and of the largest of its present child processes."""
+
+    def peak(pid: int) -> float:
+        with suppress(OSError, IndexError):
+            status = Path(f"/proc/{pid}/status").read_text()
+            return int(status.partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+        return 0
+
+    children = server.children("--multiprocessing-fork")
+    return peak(server.api.pid), max((peak(child.pid) for child in children), default=0)
 
 
 def milliseconds(server: Server, path: str) -> float:

@@ -6,11 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
-import psutil
 
 from antecede.formats.networks import example_network
 from antecede.services.samples import sample_csv
-from benchmarks.serving import deployment, milliseconds, parser
+from benchmarks.serving import api_memory, deployment, milliseconds, parser, sample_alarm
 
 
 def main() -> None:
@@ -21,20 +20,18 @@ def main() -> None:
     print(f"{asked.rows:,} rows × 37 columns, {len(data) / 1e6:.0f} MB")
 
     with deployment(asked.team, workers=1) as server, ThreadPoolExecutor(1) as thread:
-        api = psutil.Process(server.api.pid)
+        sample_alarm(server)
         waits, memory = [], []
-        before = sum(api.cpu_times()[:2])
         started = time.perf_counter()
         upload = thread.submit(server.upload, "alarm.csv", data)
         while not upload.done():
             waits.append(milliseconds(server, "datasets"))
-            memory.append(api.memory_info().rss)
+            memory.append(api_memory(server)[1])
             time.sleep(0.05)
         seconds = time.perf_counter() - started
         upload.result()
-        work = sum(api.cpu_times()[:2]) - before
     print(f"upload, import and store: {seconds:.1f} s")
-    print(f"the server: {work:.1f} s of CPU, {max(memory) / 1e6:.0f} MB at its peak")
+    print(f"the importing process: {max(memory):.0f} MB at its peak")
     print(f"other calls: {np.percentile(waits, 95):.0f} ms (95th), {max(waits):.0f} ms (longest)")
 
     started = time.perf_counter()

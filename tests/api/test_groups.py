@@ -1,7 +1,10 @@
 """The queue's side of experiments and bootstraps."""
 
 import pytest
+from sqlalchemy import select
 
+from antecede.store.database import connect
+from antecede.store.models import Run, SharedSettings
 from tests.deployments import wait_until
 from tests.runs import chain_csv
 
@@ -64,3 +67,22 @@ def test_a_run_in_an_experiment_gives_what_it_gives_alone(any_server, start_expe
         any_server.start_run(inside["dataset_id"], **inside["settings"])
     )
     assert {**inside["result"], "seconds": 0} == {**alone["result"], "seconds": 0}
+
+
+def test_the_runs_of_a_group_store_their_settings_once(any_server, start_experiment):
+    knowledge = {"forbidden": [["v3", "v7"]]}
+    arms = [{"algorithm": "k2"}, {"algorithm": "random"}]
+    experiment = start_experiment(arms=arms, repeats=5, max_evaluations=1, knowledge=knowledge)
+    settings = [
+        any_server.get_run(run["id"])["settings"] for run in members(any_server, experiment)
+    ]
+    assert all(each["knowledge"] | knowledge == each["knowledge"] for each in settings)
+    assert len({each["seed"] for each in settings}) == 10
+    with connect(any_server.database_url).connect() as database:
+        stored = [
+            row
+            for model in (Run, SharedSettings)
+            for row in database.execute(select(model).where(model.experiment_id == experiment))
+            if "forbidden" in str(row._asdict()["settings"])
+        ]
+    assert len(stored) == len(arms)

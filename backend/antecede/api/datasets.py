@@ -26,7 +26,7 @@ from antecede.services import dataset_knowledge, datasets
 from antecede.services.networks import stored
 from antecede.services.runs import find_result
 from antecede.store.database import find
-from antecede.store.datasets import newest_datasets
+from antecede.store.datasets import newest_datasets, original_pieces
 from antecede.store.models import Dataset
 
 router = APIRouter(tags=["datasets"])
@@ -105,7 +105,7 @@ def delete_dataset(dataset: DatasetDep, session: SessionDep) -> None:
 )
 def download_dataset(dataset: DatasetDep) -> Response:
     """The file as it was uploaded or sampled."""
-    return download(datasets.original_file(dataset), dataset.file_name, "application/octet-stream")
+    return download(original_pieces(dataset), dataset.file_name, "application/octet-stream")
 
 
 @router.put("/datasets/{dataset_id}/reference")

@@ -1,14 +1,17 @@
 """Responses that a browser saves as a file."""
 
 import re
+from collections.abc import Iterator
 from urllib.parse import quote
 
 from fastapi import Response
+from fastapi.responses import StreamingResponse
 
 
-def download(content: bytes, file_name: str, media_type: str) -> Response:
+def download(content: bytes | Iterator[bytes], file_name: str, media_type: str) -> Response:
     """`file_name` may hold anything that a user typed."""
     name = re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|]', "_", file_name)
     plain = re.sub(r"[^A-Za-z0-9._-]", "_", name)
     disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
-    return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})
+    kind = Response if isinstance(content, bytes) else StreamingResponse
+    return kind(content, media_type=media_type, headers={"Content-Disposition": disposition})

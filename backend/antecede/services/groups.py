@@ -68,7 +68,7 @@ def add_group(
             "algorithm": member.settings.algorithm,
             "metric": member.settings.metric,
             "shared_settings_id": shared[position].id,
-            "own_settings": {"seed": member.settings.seed},
+            "settings": {"seed": member.settings.seed},
         }
         for position, member in enumerate(members)
     ]
@@ -77,7 +77,7 @@ def add_group(
     session.flush()
     session.add_all(set(shared))
     session.flush()
-    session.execute(insert(Run), rows)
+    session.connection().execute(insert(Run), rows)
     session.info.setdefault(_UNANNOUNCED, []).append(work_of(group))
 
 

@@ -11,8 +11,8 @@ from pydantic import BaseModel
 from antecede.core.result import Result
 from antecede.core.search import Settings
 from antecede.formats.tables import Preparation
-from antecede.services.datasets import original_file
 from antecede.services.replay import replay_settings
+from antecede.store.datasets import original_pieces
 from antecede.store.models import Dataset, Run
 
 
@@ -21,7 +21,7 @@ def facts_of(run: Run, settings: Settings, result: Result) -> dict[str, str]:
     metric = [settings.metric, _listed(dict(settings.scoring.options or {}))]
     return {
         "Data file": run.dataset.file_name,
-        "SHA-256 of the file": hashlib.sha256(original_file(run.dataset)).hexdigest(),
+        "SHA-256 of the file": _file_digest(run.dataset),
         "SHA-256 of the prepared table": run.preparation.digest,
         "Preparation": _chosen(_preparation(run)) or "the defaults",
         "Algorithm": settings.algorithm,
@@ -93,3 +93,10 @@ def _script(dataset: Dataset, preparation: Preparation, settings: Settings) -> s
             flags.append((name, f"{name}.json"))
     words = (f"--{flag} {shlex.quote(str(value))}" for flag, value in flags)
     return "\n".join([*lines, " ".join(["antecede learn", file, *words, "--json"])])
+
+
+def _file_digest(dataset: Dataset) -> str:
+    digest = hashlib.sha256()
+    for piece in original_pieces(dataset):
+        digest.update(piece)
+    return digest.hexdigest()

@@ -1,7 +1,6 @@
 """Keeps the table and the scorer last used, since the next request or run often wants them."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -14,36 +13,35 @@ from antecede.core.scoring import Scorer, Scoring
 from antecede.core.search import explain_k2
 from antecede.core.table import Table
 from antecede.formats.tables import unpack
+from antecede.store.caches import cached
 from antecede.store.database import NotFoundError
 from antecede.store.models import Preparation
 
 _MAX_TABLES = 8
-_MAX_CELLS = 50_000_000
+_MAX_TABLE_BYTES = 100_000_000
 
 _lock = threading.Lock()
-_tables: OrderedDict[str, Table] = OrderedDict()
 _spare: list[Scorer] = []
 
 
 def load_table(session: Session, preparation_id: str) -> Table:
     """The rows that runs search. A preparation never changes, so a kept table is never stale."""
-    with _lock:
-        table = _tables.get(preparation_id)
-    if table is None:
+
+    def read() -> Table:
         packed = session.scalar(
             select(Preparation.packed_table).where(Preparation.id == preparation_id)
         )
         if packed is None:
             raise NotFoundError("The dataset has been deleted.")
-        table = unpack(packed)
-    with _lock:
-        _tables[preparation_id] = table
-        _tables.move_to_end(preparation_id)
-        while len(_tables) > _MAX_TABLES or (
-            len(_tables) > 1 and sum(kept.codes.size for kept in _tables.values()) > _MAX_CELLS
-        ):
-            _tables.popitem(last=False)
-    return table
+        return unpack(packed)
+
+    return cached(session, "tables", preparation_id, read, _MAX_TABLE_BYTES, _weigh)
+
+
+def _weigh(table: Table) -> int:
+    """A large table takes the whole cache, and a small one no less than its share."""
+    held = table.codes.nbytes + sum(column.nbytes for column in table.numbers.values())
+    return min(max(held, _MAX_TABLE_BYTES // _MAX_TABLES), _MAX_TABLE_BYTES)
 
 
 @contextmanager

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from typing import Any, TypeVar, cast
+from weakref import WeakValueDictionary
 
 from cachetools import LRUCache
 from sqlalchemy.orm import Session
@@ -17,6 +18,11 @@ class Caches:
     def __init__(self) -> None:
         self.lock = threading.Lock()
         self._named: dict[str, LRUCache[Hashable, Any]] = {}
+        self._key_locks: WeakValueDictionary[Hashable, threading.Lock] = WeakValueDictionary()
+
+    def lock_for(self, name: str, key: Hashable) -> threading.Lock:
+        with self.lock:
+            return self._key_locks.setdefault((name, key), threading.Lock())
 
     def named(
         self, name: str, size: int, weigh: Callable[[Any], int] | None = None
@@ -44,9 +50,11 @@ def cached(
     The cache holds `size` values, or values that together weigh `size`.
     """
     caches = caches_of(session)
-    with caches.lock, suppress(KeyError):
-        return cast(Value, caches.named(name, size, weigh)[key])
-    value = compute()
-    with caches.lock:
-        caches.named(name, size, weigh)[key] = value
+    # A page asks several things at once, and a large table must not be unpacked for each.
+    with caches.lock_for(name, key):
+        with caches.lock, suppress(KeyError):
+            return cast(Value, caches.named(name, size, weigh)[key])
+        value = compute()
+        with caches.lock:
+            caches.named(name, size, weigh)[key] = value
     return value

@@ -1,10 +1,15 @@
 """Queries about datasets."""
 
+import zlib
+from collections.abc import Iterator
+
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session, selectinload
 
 from antecede.store.database import fetch_page, find
 from antecede.store.models import Dataset
+
+_PIECE_BYTES = 2**16
 
 
 def lock(session: Session, dataset: Dataset) -> None:
@@ -24,3 +29,10 @@ def newest_datasets(session: Session, limit: int, offset: int) -> tuple[list[Dat
         .order_by(Dataset.created_at.desc(), Dataset.id)
     )
     return fetch_page(session, query, limit, offset)
+
+
+def original_pieces(dataset: Dataset) -> Iterator[bytes]:
+    """The uploaded file, which is never whole in memory. Reading it needs no session."""
+    packed, unpacker = memoryview(dataset.original), zlib.decompressobj()
+    starts = range(0, len(packed), _PIECE_BYTES)
+    return (unpacker.decompress(packed[start : start + _PIECE_BYTES]) for start in starts)
