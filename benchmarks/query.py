@@ -1,9 +1,10 @@
-"""How long a query on ALARM takes: over HTTP, and in process beside pyAgrum."""
+"""How long a query and an edit of ALARM take over HTTP, and a query in process beside pyAgrum."""
 
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from time import perf_counter
+from typing import TypeVar
 
 import numpy as np
 import pyagrum
@@ -15,13 +16,14 @@ from antecede.services.samples import prepare_sample
 from tests.deployments import Server
 
 Evidence = dict[str, str]
+Case = TypeVar("Case")
 
 
-def milliseconds(answer: Callable[[Evidence], object], cases: list[Evidence]) -> list[float]:
+def milliseconds(answer: Callable[[Case], object], cases: list[Case]) -> list[float]:
     times = []
-    for evidence in cases:
+    for case in cases:
         start = perf_counter()
-        answer(evidence)
+        answer(case)
         times.append(1000 * (perf_counter() - start))
     return times
 
@@ -41,12 +43,20 @@ def main(queries: int = 200, rows: int = 3000) -> None:
         asked = {"example": "alarm", "rows": rows, "seed": 0}
         dataset = server.client.post("/api/datasets/example", json=asked).json()["id"]
         run = server.wait_for_run(server.start_run(dataset, seed=1))
-        route = f"/api/runs/{run['id']}"
+        route, arcs = f"/api/networks/{run['network_id']}", run["result"]["arcs"]
         over_http = milliseconds(
             lambda case: server.client.post(
                 f"{route}/query", json={"evidence": case}
             ).raise_for_status(),
             cases,
+        )
+        edits = [arcs[:place] + arcs[place + 1 :] for place in range(len(arcs))]
+        editing = milliseconds(
+            lambda edit: [
+                server.client.post(f"{route}/{step}", json={"arcs": edit}).raise_for_status()
+                for step in ("edit", "query")
+            ],
+            edits,
         )
         exported = Path(folder) / "alarm.bif"
         exported.write_bytes(server.client.get(f"{route}/export?format=bif").content)
@@ -57,10 +67,11 @@ def main(queries: int = 200, rows: int = 3000) -> None:
         engine.setEvidence(evidence)
         return [engine.posterior(name).tolist() for name in table.variables]
 
-    fitted = fit(table, [(parent, child) for parent, child in run["result"]["arcs"]])
+    fitted = fit(table, [(parent, child) for parent, child in arcs], "centred")
     ours = milliseconds(lambda case: query(fitted, case), cases)
     theirs = milliseconds(with_pyagrum, cases)
-    for name, times in (("over HTTP", over_http), ("in process", ours), ("pyAgrum", theirs)):
+    timed = {"over HTTP": over_http, "an edit": editing, "in process": ours, "pyAgrum": theirs}
+    for name, times in timed.items():
         print(f"{name:<11} median {np.median(times):6.1f} ms, slowest {max(times):6.1f} ms")
     print(
         f"In process it takes {np.median(ours) / np.median(theirs):.1f} times as long as pyAgrum."

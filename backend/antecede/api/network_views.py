@@ -8,11 +8,13 @@ from sqlalchemy.orm import Session
 
 from antecede.core.encoder import VariableEncoder
 from antecede.core.graphs import ArcDifference, Comparison, Edge
+from antecede.core.graphs.shared_gaps import arcs_on_shared_gaps
 from antecede.core.network import Arc
 from antecede.services.comparisons import RunReference, reference_for
 from antecede.services.networks import stored
 from antecede.services.networks.loaded import LoadedNetwork
 from antecede.services.networks.scores import score_of
+from antecede.services.run_list import scoring_key
 from antecede.store.database import find
 from antecede.store.models import Origin, Preparation, StoredNetwork
 
@@ -51,9 +53,11 @@ class NetworkDetail(NetworkSummary):
     labels: dict[str, str]
     positions: dict[str, tuple[float, float]]
     notes: list[str]
+    flagged: list[Arc] = Field([], description="Arcs that rest on gaps in the same rows.")
     tiers: list[list[str]] = []
     target: str | None = Field(None, description="What it was learned to predict.")
     metric: str | None = None
+    scoring: str | None = Field(None, description="Scores compare under one scoring and digest.")
     digest: str | None = Field(None, description="Of the prepared table.")
     score: float | None = None
     reference: RunReference | None = None
@@ -96,6 +100,8 @@ def detail_of(session: Session, record: StoredNetwork) -> NetworkDetail:
         settings = training.settings
         detail.tiers, detail.target = settings.knowledge.tiers, settings.target
         detail.metric, detail.score = settings.metric, score_of(training, structure.arcs)
+        detail.scoring = scoring_key(settings.model_dump(mode="json"))
+        detail.flagged = arcs_on_shared_gaps(training.table, structure.arcs)
         detail.digest = find(session, Preparation, record.preparation_id).digest
         if reference := reference_for(session, record.preparation_id, training):
             detail.reference = reference

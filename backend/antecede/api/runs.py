@@ -20,6 +20,7 @@ from antecede.api.dependencies import BrokerDep, ConfigDep, SessionDep
 from antecede.api.heavy import HeavyDep
 from antecede.api.paging import Page, PagingDep
 from antecede.core.graphs import Comparison, undirected_arcs
+from antecede.core.graphs.shared_gaps import arcs_on_shared_gaps
 from antecede.core.network import Arc
 from antecede.core.result import Result
 from antecede.core.search import K2Explanation, Settings
@@ -125,6 +126,7 @@ class RunDetail(RunSummary):
     )
     variables: list[str] = Field(description="In the order that snapshots number them.")
     reference: RunReference | None
+    flagged: list[Arc] = Field(description="The result's arcs that rest on gaps in the same rows.")
     undirected: list[Arc] = Field(
         description="The result's arcs that neither data, knowledge nor an intervention directs."
     )
@@ -138,9 +140,7 @@ def _detail(session: Session, run: Run) -> RunDetail:
     summary = RunSummary.model_validate(run, from_attributes=True)
     if result:
         result.comparison = summary.comparison = comparison
-    undirected = undirected_arcs(
-        result.arcs if result else (), settings.knowledge, table.intervened
-    )
+    arcs = result.arcs if result else []
     return RunDetail(
         **dict(summary),
         settings=settings,
@@ -150,7 +150,8 @@ def _detail(session: Session, run: Run) -> RunDetail:
         catching_up=run.catching_up and run.status == "running",
         version=run.version,
         variables=list(table.variables),
-        undirected=sorted(undirected),
+        flagged=arcs_on_shared_gaps(table, arcs),
+        undirected=sorted(undirected_arcs(arcs, settings.knowledge, table.intervened)),
         reference=reference,
         result=result,
     )

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from antecede.cli import experiment, learn, sample, serve, study, worker
+from antecede.cli import experiment, learn, query, sample, serve, study, validate, worker
 from antecede.core.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -15,6 +15,9 @@ for command in (
     worker.worker,
     learn.fit,
     learn.learn,
+    query.query,
+    query.predict,
+    validate.validate,
     sample.sample,
     experiment.experiment,
     study.study,

@@ -4,7 +4,7 @@ import json
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -41,9 +41,9 @@ def _bar() -> Progress:
 
 
 @contextmanager
-def reading(name: str) -> Iterator[Callable[[float], None]]:
+def working(words: str) -> Iterator[Callable[[float], None]]:
     with _bar() as bar:
-        line = bar.add_task(f"Reading {name}", total=1)
+        line = bar.add_task(words, total=1)
         yield lambda share: bar.update(line, completed=share)
 
 
@@ -54,11 +54,20 @@ def print_notes(notes: list[str]) -> None:
         print(f"And {len(notes) - MOST_NOTES:,} more notes, which --json lists.", file=sys.stderr)
 
 
-def search(task: Task) -> Result:
-    """The search runs in a thread, since Python answers Ctrl-C only between compiled calls."""
+def print_lines(lines: Iterable[str]) -> None:
+    encoding = sys.stdout.encoding
+    print("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding))
+
+
+def await_kernels() -> None:
     if not kernels_compiled():
         print("Compiling the search. This takes about a minute, once.", file=sys.stderr)
         load_kernels()
+
+
+def search(task: Task) -> Result:
+    """The search runs in a thread, since Python answers Ctrl-C only between compiled calls."""
+    await_kernels()
     stop = threading.Event()
     usual = signal.signal(signal.SIGINT, lambda *_: stop.set())
     try:
@@ -86,9 +95,8 @@ def _budget_spent(settings: Settings, snapshot: Snapshot) -> float | None:
 def print_result(result: Result, as_json: bool) -> None:
     if as_json:
         print(json.dumps(result.model_dump(mode="json")), flush=True)
-        return
-    encoding = sys.stdout.encoding
-    print("\n".join(_describe(result)).encode(encoding, "backslashreplace").decode(encoding))
+    else:
+        print_lines(_describe(result))
 
 
 def _describe(result: Result) -> Iterator[str]:
@@ -112,7 +120,8 @@ def _describe(result: Result) -> Iterator[str]:
         yield (
             f"Against the reference (score {found.reference_score:.2f}): {found.correct} correct, "
             f"{found.reversed} reversed, {found.added} added, {found.deleted} deleted; "
-            f"SHD {found.shd}, CPDAG SHD {found.cpdag_shd}."
+            f"SHD {found.shd}, CPDAG SHD {found.cpdag_shd}. Of the edges: precision "
+            f"{found.precision:.2f}, recall {found.recall:.2f}, F1 {found.f1:.2f}."
         )
     if fit := result.fit:
         yield (

@@ -13,7 +13,7 @@ from antecede.core.table import Table
 from antecede.formats import tables
 from antecede.formats.networks import network_from_json, network_to_json
 from antecede.services.errors import ConflictError
-from antecede.services.samples import SAMPLE_PREPARATION, sample_csv
+from antecede.services.samples import SAMPLE_PREPARATION, sample_csv, with_measurements
 from antecede.store.datasets import lock
 from antecede.store.experiments import move_experiments_off
 from antecede.store.models import Dataset, Preparation
@@ -65,6 +65,7 @@ def sampled_dataset(
 ) -> Dataset:
     """Rows drawn from a network, which becomes their reference. `example` is its built-in name."""
     file_name = f"{example or title}-{rows}.csv"
+    options = with_measurements(options, network)
     dataset = _imported(sample_csv(network, rows, seed), file_name, options, _unwatched)
     dataset.name = f"{title}, {rows:,} rows"[-MAX_NAME_LENGTH:]
     dataset.source = {"network": title, "example": example, "rows": rows, "seed": seed}

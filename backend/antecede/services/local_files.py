@@ -14,7 +14,6 @@ from antecede.core.network import Network
 from antecede.formats.networks import (
     EXAMPLES,
     example_network,
-    format_of,
     read_knowledge,
     read_network,
 )
@@ -69,12 +68,6 @@ def load_model(
         return model.model_validate(fields)
     except ValidationError as error:
         raise explain(error, f"{kind} key") from None
-
-
-def check_output(path: Path) -> None:
-    format_of(path.name)
-    if not path.parent.is_dir():
-        raise InputError(f"'{path}' can't be written: there is no folder '{path.parent}'.")
 
 
 def write_file(path: Path, content: bytes) -> None:

@@ -25,12 +25,16 @@ class Accuracy(BaseModel):
     auc: float | None = Field(None, description="The mean over states, each against the rest.")
     accuracy: float | None = None
     log_loss: float | None = None
-    roc: list[tuple[float, float]] | None = Field(None, description="False and true positives.")
-    calibration: list[CalibrationPoint] | None = None
+    roc: list[tuple[float, float]] | None = Field(
+        None, description="The rates of false and of true positives.", repr=False
+    )
+    calibration: list[CalibrationPoint] | None = Field(None, repr=False)
     confusion: list[list[float]] | None = Field(None, description="Actual state by predicted.")
     rmse: float | None = None
     r2: float | None = None
-    points: list[tuple[float, float]] | None = Field(None, description="Actual and predicted.")
+    points: list[tuple[float, float]] | None = Field(
+        None, description="Actual and predicted.", repr=False
+    )
 
 
 def judge_states(

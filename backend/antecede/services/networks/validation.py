@@ -33,6 +33,7 @@ class Validation(Accuracy):
 
     target: str
     folds: int
+    seed: int
     cases: float
     states: list[str] = Field(description="Empty for a measurement.")
     state: str | None = Field(description="The rarest, which the curves are about.")
@@ -132,6 +133,7 @@ class CrossValidation:
             **dict(network),
             target=self.target,
             folds=self.count,
+            seed=self.settings.seed,
             cases=weights.sum(),
             states=states,
             state=states[rarest] if states else None,

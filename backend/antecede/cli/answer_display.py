@@ -1,0 +1,67 @@
+"""What `antecede query` and `antecede validate` print."""
+
+import json
+from collections.abc import Iterator
+
+from antecede.cli.learn_display import print_lines, print_notes
+from antecede.core.inference import Answer
+from antecede.core.network import Network
+from antecede.formats.tables.profile import counted, quoted
+from antecede.services.networks.validation import Validation
+
+_FIGURES = {
+    "auc": "AUC",
+    "accuracy": "Accuracy",
+    "log_loss": "Log loss",
+    "rmse": "RMSE",
+    "r2": "R²",
+}
+
+
+def print_answer(answer: Answer, structure: Network, as_json: bool) -> None:
+    print_notes(answer.notes)
+    if as_json:
+        print(json.dumps(answer.model_dump(mode="json")), flush=True)
+    else:
+        print_lines(_describe_answer(answer, structure))
+
+
+def _describe_answer(answer: Answer, structure: Network) -> Iterator[str]:
+    width = min(max(map(len, answer.marginals)), 30)
+    for name, marginal in answer.marginals.items():
+        form = ".1%" if name in structure.states else ".4g"
+        ranges = answer.effect.ranges.get(name, {}) if answer.effect else {}
+        figures = (
+            f"{label} {figure:{form}}"
+            + (
+                f" ({ranges[label][0]:{form}} to {ranges[label][1]:{form}})"
+                if label in ranges
+                else ""
+            )
+            for label, figure in marginal.items()
+        )
+        yield f"{name:<{width}}  {', '.join(figures)}"
+    if answer.effective_samples is not None:
+        yield f"\nFrom sampling, worth {counted(answer.effective_samples, 'independent sample')}."
+    if answer.effect:
+        yield f"\n{answer.effect.assumption}"
+        for name, others in answer.effect.adjustment.items():
+            yield f"To estimate effects of '{name}', adjust for {quoted(others, 20) or 'nothing'}."
+
+
+def print_validation(validation: Validation, as_json: bool) -> None:
+    print_notes(validation.notes)
+    if as_json:
+        print(json.dumps(validation.model_dump(mode="json", exclude_none=True)), flush=True)
+        return
+    peer = "logistic regression" if validation.states else "least squares"
+    cases = counted(round(validation.cases), "case")
+    lines = [
+        f"'{validation.target}' in {validation.folds} folds of {cases}, seed {validation.seed}",
+        "",
+    ]
+    lines.append(f"{'':<10}{'network':>10}  {peer}")
+    for field, title in _FIGURES.items():
+        if (own := getattr(validation, field)) is not None:
+            lines.append(f"{title:<10}{own:>#10.4g}  {getattr(validation.baseline, field):#.4g}")
+    print_lines(lines)

@@ -1,0 +1,65 @@
+"""`antecede query` and `antecede predict`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from antecede.core.errors import InputError
+
+NetworkName = Annotated[
+    str, typer.Argument(metavar="NETWORK", help="A file with probabilities, or a built-in name.")
+]
+
+
+def query(
+    network: NetworkName,
+    given: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="What is observed.")
+    ] = None,
+    do: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=VALUE", help="What is set from outside.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
+) -> None:
+    """Print what a network expects of every variable. A value is a state or a raw number."""
+    from antecede.cli.answer_display import print_answer
+    from antecede.services.local_files import load_network
+    from antecede.services.networks.loaded import LoadedNetwork
+
+    opened = LoadedNetwork.opened(load_network(network))
+    names = opened.structure.variables
+    answer = opened.query(_values("--given", given or [], names), _values("--do", do or [], names))
+    print_answer(answer, opened.structure, as_json)
+
+
+def predict(
+    network: NetworkName,
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The rows to predict for.")],
+    target: Annotated[str, typer.Option(metavar="NAME", help="The variable to predict.")],
+) -> None:
+    """Predict a variable for each row of a table, as CSV on standard output."""
+    from antecede.core.inference import as_fitted
+    from antecede.services.local_files import load_network, read_file
+    from antecede.services.networks.predictions import predict_rows
+
+    found = predict_rows(as_fitted(load_network(network)), read_file(file), file.name, target)
+    for note in found.notes:
+        print(note, file=sys.stderr)
+    sys.stdout.buffer.write(found.csv().encode())
+    sys.stdout.buffer.flush()
+
+
+def _values(flag: str, pairs: list[str], variables: tuple[str, ...]) -> dict[str, str]:
+    """Names and states may both hold `=`, as in `Age=<=23`."""
+    values: dict[str, str] = {}
+    for pair in pairs:
+        if "=" not in pair:
+            raise InputError(f"{flag} takes NAME=VALUE, and '{pair}' has no '='.")
+        fitting = (name for name in variables if pair.startswith(f"{name}="))
+        name = max(fitting, key=len, default=pair.partition("=")[0])
+        if name.strip() in values:
+            raise InputError(f"{flag} names '{name.strip()}' twice.")
+        values[name.strip()] = pair[len(name) + 1 :].strip()
+    return values

@@ -1,0 +1,135 @@
+"""Networks as scikit-learn estimators. They need the extra "sklearn"."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+import numpy as np
+import polars as pl
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import (
+    Tags,
+    check_array,
+    check_consistent_length,
+    check_random_state,
+    column_or_1d,
+)
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from antecede.services.library import fit
+from antecede.services.library_inputs import frame_of_array
+from antecede.services.networks.predictions import predict_rows
+
+__all__ = ["NetworkClassifier", "NetworkRegressor"]
+
+
+class _NetworkEstimator(BaseEstimator):  # type: ignore[misc]
+    """The parameters are those of `antecede.fit`. The fitted network is `network_`.
+
+    Features may be numbers or text, with gaps. The outcome is the variable `target_`.
+    """
+
+    def __init__(
+        self,
+        *,
+        metric: str = "auto",
+        arc_cost: float | None = None,
+        max_parents: int | None = None,
+        time_limit: float | None = None,
+        knowledge: Mapping[str, Any] | None = None,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.metric = metric
+        self.arc_cost = arc_cost
+        self.max_parents = max_parents
+        self.time_limit = time_limit
+        self.knowledge = knowledge
+        self.random_state = random_state
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _features(self, features: ArrayLike, *, fitting: bool) -> pl.DataFrame:
+        fewest = 2 if fitting else 1
+        checks = {"dtype": None, "ensure_all_finite": "allow-nan", "ensure_min_samples": fewest}
+        cells = validate_data(self, features, reset=fitting, **checks)
+        return frame_of_array(cells, list(getattr(self, "feature_names_in_", ())))
+
+    def _outcomes(self, frame: pl.DataFrame, y: ArrayLike, dtype: type | None) -> NDArray[Any]:
+        column = column_or_1d(y, warn=True)
+        outcomes: NDArray[Any] = check_array(column, ensure_2d=False, dtype=dtype, input_name="y")
+        check_consistent_length(outcomes, range(frame.height))
+        return outcomes
+
+    def _fit(self, frame: pl.DataFrame, y: ArrayLike, outcomes: pl.Series, kind: str) -> Self:
+        name = getattr(y, "name", None)
+        self.target_ = name.strip() if isinstance(name, str) and name.strip() else "y"
+        while self.target_ in frame.columns:
+            self.target_ += "_"
+        columns = {column.name: _choices(column) for column in frame}
+        columns[self.target_] = {"include": True, "kind": kind, "gap_markers": []}
+        self.network_ = fit(
+            frame.with_columns(outcomes.alias(self.target_)),
+            target=self.target_,
+            metric=self.metric,
+            arc_cost=self.arc_cost,
+            max_parents=self.max_parents,
+            time_limit=self.time_limit,
+            knowledge=self.knowledge,
+            seed=int(check_random_state(self.random_state).randint(2**31)),
+            preparation={"keep_all_rows": True, "columns": columns},
+        )
+        return self
+
+    def _predict(self, features: ArrayLike) -> pl.DataFrame:
+        check_is_fitted(self)
+        frame = self._features(features, fitting=False).with_columns(
+            pl.lit(None, pl.String).alias(self.target_)
+        )
+        return predict_rows(self.network_._loaded.fitted, frame, "X", self.target_).frame
+
+
+def _choices(column: pl.Series) -> dict[str, object]:
+    """A number is a feature, even if it looks like an ID or a count of cases."""
+    numbers = column.drop_nulls().cast(pl.Float64, strict=False)
+    if numbers.is_empty() or numbers.has_nulls():
+        return {}
+    return {"include": True} | ({"kind": "measurement"} if (numbers % 1 != 0).any() else {})
+
+
+class NetworkClassifier(ClassifierMixin, _NetworkEstimator):  # type: ignore[misc]
+    """Predicts a category by a Bayesian network that is learned for it."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:  # noqa: N803
+        frame = self._features(X, fitting=True)
+        outcomes = self._outcomes(frame, y, None)
+        check_classification_targets(outcomes)
+        self.classes_, numbers = np.unique(outcomes, return_inverse=True)
+        return self._fit(frame, y, pl.Series(self._states()).gather(numbers), "category")
+
+    def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:  # noqa: N803
+        found = self._predict(X)
+        return np.column_stack([found[f"{self.target_}={state}"] for state in self._states()])
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:  # noqa: N803
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        classes: NDArray[Any] = self.classes_[likeliest]
+        return classes
+
+    def _states(self) -> list[str]:
+        """Numbered, since the import would merge labels such as `1` and `1.0`, or `a` and `A`."""
+        return [f"class {number}" for number in range(len(self.classes_))]
+
+
+class NetworkRegressor(RegressorMixin, _NetworkEstimator):  # type: ignore[misc]
+    """Predicts a measurement by a Bayesian network that is learned for it."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:  # noqa: N803
+        frame = self._features(X, fitting=True)
+        return self._fit(frame, y, pl.Series(self._outcomes(frame, y, np.float64)), "measurement")
+
+    def predict(self, X: ArrayLike) -> NDArray[np.float64]:  # noqa: N803
+        return self._predict(X)[self.target_].cast(pl.Float64).to_numpy(writable=True)

@@ -1,0 +1,40 @@
+import csv
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from antecede.cli import app
+from antecede.core.errors import InputError
+
+
+def run(*words):
+    return CliRunner().invoke(app, [*map(str, words)], catch_exceptions=False)
+
+
+def test_query_observes_and_sets():
+    found = json.loads(run("query", "asia", "--given", "smoke=yes", "--json").stdout)
+    assert found["marginals"]["lung"]["yes"] == pytest.approx(0.1)
+    words = run("query", "asia", "--do", "lung=yes").stdout
+    assert "smoke   yes 50.0%, no 50.0%" in words
+    assert "adjust for 'smoke'" in words
+    with pytest.raises(InputError, match="has no '='"):
+        run("query", "asia", "--given", "smoke")
+
+
+def test_from_a_file_to_predictions_and_a_validation(tmp_path):
+    table, model, new = (tmp_path / name for name in ("rows.csv", "m.antecede", "new.csv"))
+    table.write_text(
+        "dose,a=b\n" + "".join(f"{n / 7},{'=up' if n > 40 else 'down'}\n" for n in range(99))
+    )
+    run("fit", table, "--seed", 1, "--target", "a=b", "--output", model)
+    assert json.loads(run("query", model, "--given", "a=b==up", "--json").stdout)["marginals"][
+        "dose"
+    ] == pytest.approx({"mean": 10, "sd": 2.3}, abs=0.6)
+    new.write_text("other;dose\nx;13,5\ny;0,5\nz;\n")
+    header, *rows = csv.reader(run("predict", model, new, "--target", "a=b").stdout.splitlines())
+    assert (header[0], sorted(header[1:])) == ("a=b", ["a=b==up", "a=b=down"])
+    assert [row[0] for row in rows] == ["'=up", "down", "'=up"]
+    found = json.loads(run("validate", table, "--target", "a=b", "--folds", 3, "--json").stdout)
+    assert min(found["auc"], found["baseline"]["auc"]) > 0.98
+    assert "RMSE" in run("validate", table, "--target", "dose", "--folds", 2).stdout
