@@ -57,6 +57,7 @@ class NetworkDetail(NetworkSummary):
     tiers: list[list[str]] = []
     target: str | None = Field(None, description="What it was learned to predict.")
     metric: str | None = None
+    choice: str | None = Field(None, description="What metric `auto` chose. Its notes repeat it.")
     scoring: str | None = Field(None, description="Scores compare under one scoring and digest.")
     digest: str | None = Field(None, description="Of the prepared table.")
     score: float | None = None
@@ -100,6 +101,7 @@ def detail_of(session: Session, record: StoredNetwork) -> NetworkDetail:
         settings = training.settings
         detail.tiers, detail.target = settings.knowledge.tiers, settings.target
         detail.metric, detail.score = settings.metric, score_of(training, structure.arcs)
+        detail.choice = settings.choice
         detail.scoring = scoring_key(settings.model_dump(mode="json"))
         detail.flagged = arcs_on_shared_gaps(training.table, structure.arcs)
         detail.digest = find(session, Preparation, record.preparation_id).digest

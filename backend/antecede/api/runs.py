@@ -130,6 +130,7 @@ class RunDetail(RunSummary):
     undirected: list[Arc] = Field(
         description="The result's arcs that neither data, knowledge nor an intervention directs."
     )
+    intervened: list[str] = Field(description="The variables that were set in some rows.")
     result: Result | None = Field(description="The best so far.")
 
 
@@ -152,6 +153,7 @@ def _detail(session: Session, run: Run) -> RunDetail:
         variables=list(table.variables),
         flagged=arcs_on_shared_gaps(table, arcs),
         undirected=sorted(undirected_arcs(arcs, settings.knowledge, table.intervened)),
+        intervened=list(table.intervened),
         reference=reference,
         result=result,
     )

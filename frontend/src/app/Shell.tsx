@@ -32,6 +32,7 @@ export function Shell(): ReactElement {
             <NavLink to="/" end>
               Home
             </NavLink>
+            <NavLink to="/networks">Networks</NavLink>
             <NavLink to="/runs">Runs</NavLink>
             <NavLink to="/experiments">Experiments</NavLink>
           </nav>

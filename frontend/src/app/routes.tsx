@@ -33,6 +33,8 @@ const pages = [
   page("/runs", () => import("../features/runs/RunsPage"), "RunsPage"),
   page("/runs/:id", loadRunPage, "RunPage"),
   page("/runs/:id/workbench", () => import("../features/workbench/WorkbenchPage"), "WorkbenchPage"),
+  page("/networks", () => import("../features/network/NetworksPage"), "NetworksPage"),
+  page("/networks/:id", () => import("../features/network/NetworkPage"), "NetworkPage"),
   page("/compare", () => import("../features/compare/ComparePage"), "ComparePage"),
   page("/experiments", () => import("../features/experiments/ExperimentsPage"), "ExperimentsPage"),
   page("/experiments/new", () => import("../features/experiments/NewExperimentPage"), "NewExperimentPage"),

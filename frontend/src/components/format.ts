@@ -28,6 +28,15 @@ export function formatMeasure(value: number, spread?: number | null): string {
   return formatNumber(value, value === 0 ? 0 : Math.max(0, 2 - Math.floor(Math.log10(scale))));
 }
 
+/** A round number on an axis, with as many decimals as it has. */
+export function formatTick(value: number): string {
+  const size = Math.abs(value);
+  if (value !== 0 && (size < 1e-4 || size >= 1e7)) {
+    return Number(value.toPrecision(10)).toExponential().replaceAll("-", "−");
+  }
+  return value.toLocaleString("en", { maximumSignificantDigits: 10 }).replace("-", "−");
+}
+
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 export function formatCompact(value: number): string {

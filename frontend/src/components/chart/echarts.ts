@@ -1,4 +1,11 @@
-import { BarChart, BoxplotChart, HeatmapChart, LineChart, ScatterChart } from "echarts/charts";
+import {
+  BarChart,
+  BoxplotChart,
+  CustomChart,
+  HeatmapChart,
+  LineChart,
+  ScatterChart,
+} from "echarts/charts";
 import {
   DataZoomComponent,
   GridComponent,
@@ -12,7 +19,7 @@ import { CanvasRenderer, SVGRenderer } from "echarts/renderers";
 
 import { PICTURE_FONT, type Palette } from "../palette";
 
-register([BarChart, BoxplotChart, HeatmapChart, LineChart, ScatterChart]);
+register([BarChart, BoxplotChart, CustomChart, HeatmapChart, LineChart, ScatterChart]);
 register([DataZoomComponent, GridComponent, LegendComponent, MarkLineComponent]);
 register([TooltipComponent, VisualMapComponent, CanvasRenderer, SVGRenderer]);
 

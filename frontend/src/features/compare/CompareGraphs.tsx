@@ -111,6 +111,7 @@ function Pane(props: PaneProps): ReactElement {
             <OverlayLegend
               arcs={arcs}
               referenceName={base.title}
+              unmatched={base.unmatched}
               hidden={hidden}
               onHiddenChange={onHiddenChange}
             />

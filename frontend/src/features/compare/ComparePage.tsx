@@ -6,9 +6,10 @@ import { useAlgorithms, useMetrics } from "../../api/runs";
 import { ErrorAlert, Waiting } from "../../components/Loaded";
 import { Page } from "../../components/Page";
 import { Panel } from "../../components/Panel";
-import { useUrlState } from "../../components/useUrlState";
+import { useUrlChange, useUrlState } from "../../components/useUrlState";
 import { SheetPanel } from "../experiments/SheetPanel";
 import { RunsTable } from "../runs/RunsTable";
+import { AddNetwork } from "./AddNetwork";
 import { CompareCurves } from "./CompareCurves";
 import { CompareGraphs } from "./CompareGraphs";
 import { MOST_RUNS, parseIds, wordMismatch, type Against } from "./entries";
@@ -18,9 +19,15 @@ import { useEntries } from "./useEntries";
 const NO_BASE = "none";
 
 export function ComparePage(): ReactElement {
-  const [named, setNamed] = useUrlState("runs");
-  const ids = parseIds(named);
-  const { pending, errors, entries, snapshots } = useEntries(ids.slice(0, MOST_RUNS));
+  const changeUrl = useUrlChange();
+  const ids = {
+    runs: parseIds(useUrlState("runs")[0]),
+    networks: parseIds(useUrlState("networks")[0]),
+  };
+  const { pending, errors, entries, snapshots } = useEntries(
+    ids.runs.slice(0, MOST_RUNS),
+    ids.networks.slice(0, Math.max(MOST_RUNS - ids.runs.length, 0)),
+  );
   const [wanted, setBase] = useUrlState("base");
   const referenced = entries.some(({ reference }) => reference);
   const against: Against =
@@ -31,22 +38,31 @@ export function ComparePage(): ReactElement {
   const settings = settingsSheet(entries, useAlgorithms().data, useMetrics().data);
   const mismatch = wordMismatch(entries.flatMap(({ scale }) => scale ?? []));
   const links = entries.map(({ link }) => link);
-  const remove = (id: string): void => setNamed(ids.filter((other) => other !== id).join());
+  const searches = entries.filter(({ run }) => run);
+  const without = (some: string[], id: string): string | null =>
+    some.filter((other) => other !== id).join() || null;
+  const remove = (id: string): void =>
+    changeUrl({ runs: without(ids.runs, id), networks: without(ids.networks, id) });
+  const add = (parameter: keyof typeof ids, id: string): void =>
+    changeUrl({ [parameter]: [...ids[parameter], id].join() });
 
   return (
     <Page
       title="Compare runs"
       subtitle={[...new Set(entries.flatMap(({ run }) => run?.dataset_name ?? []))].join(" · ")}
       trail={[{ label: "Runs", to: "/runs" }]}
+      actions={entries.length < MOST_RUNS && <AddNetwork entries={entries} onAdd={add} />}
       wide
     >
       {errors.map((error, place) => (
         <ErrorAlert key={place} error={error} />
       ))}
-      {ids.length > MOST_RUNS && <Alert>Only the first {MOST_RUNS} runs are shown.</Alert>}
+      {ids.runs.length + ids.networks.length > MOST_RUNS && (
+        <Alert>Only the first {MOST_RUNS} are shown.</Alert>
+      )}
       {pending ? (
         <Waiting />
-      ) : entries.length < 2 ? (
+      ) : entries.length === 0 ? (
         <Panel
           title="Choose the runs"
           description={`Select 2 to ${MOST_RUNS} runs, running or ended.`}
@@ -55,6 +71,7 @@ export function ComparePage(): ReactElement {
         </Panel>
       ) : (
         <>
+          {entries.length === 1 && <Alert>Add a network to compare this one with.</Alert>}
           {mismatch && (
             <Alert
               color="yellow"
@@ -66,7 +83,7 @@ export function ComparePage(): ReactElement {
           )}
           <SheetPanel sheet={scoreSheet(entries)} links={links} />
           {against && <SheetPanel sheet={differencesSheet(entries, against)} links={links} />}
-          <CompareCurves entries={entries} snapshots={snapshots} />
+          {searches.length > 0 && <CompareCurves entries={entries} snapshots={snapshots} />}
           <Group justify="space-between" gap="xs">
             <div>
               <Title order={2}>Networks</Title>
@@ -90,9 +107,11 @@ export function ComparePage(): ReactElement {
           <CompareGraphs
             entries={entries}
             against={against}
-            onRemove={entries.length > 2 ? remove : undefined}
+            onRemove={entries.length > 1 ? remove : undefined}
           />
-          <SheetPanel sheet={settings} whenEmpty="The runs have the same data and settings." />
+          {searches.length > 1 && (
+            <SheetPanel sheet={settings} whenEmpty="The runs have the same data and settings." />
+          )}
         </>
       )}
     </Page>

@@ -13,6 +13,8 @@ const TIE = 1e-6;
 export interface Base {
   title: string;
   network: Structure;
+  /** The variables that only one of the two has. */
+  unmatched: string[];
 }
 
 /** A run's network, or a stored one, as the page shows it. */
@@ -22,6 +24,7 @@ export interface Entry {
   place: number;
   title: string;
   link: string;
+  datasetId: string | null;
   /** The search that found it. An averaged, edited or opened network has none. */
   run: Run | null;
   /** Null until a search has found one. */
@@ -52,9 +55,12 @@ export function structureOf({ variables, arcs }: Entry): Structure {
 export function baseOf(entry: Entry, against: Against): Base | null {
   if (against === "reference") return entry.reference;
   if (!against?.arcs || !entry.arcs) return null;
-  const known = new Set(against.variables);
-  const shared = entry.variables.filter((variable) => known.has(variable));
-  return shared.length > 1 ? { title: against.title, network: structureOf(against) } : null;
+  const [ours, theirs] = [new Set(entry.variables), new Set(against.variables)];
+  const shared = entry.variables.filter((variable) => theirs.has(variable));
+  const unmatched = [...ours, ...theirs].filter((name) => !ours.has(name) || !theirs.has(name));
+  return shared.length > 1
+    ? { title: against.title, network: structureOf(against), unmatched }
+    : null;
 }
 
 export function letter(place: number): string {

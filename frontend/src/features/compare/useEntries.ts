@@ -3,6 +3,7 @@ import { useMemo } from "react";
 
 import { isGone } from "../../api/client";
 import { useSnapshots } from "../../api/events";
+import { networkQuery, type Network } from "../../api/networks";
 import {
   runQuery,
   runTitle,
@@ -15,56 +16,75 @@ import { toArcs } from "../../components/graph/arcs";
 import { structureFrom } from "../run/structures";
 import { letter, type Entry } from "./entries";
 
-interface Compared {
+interface Fetched<Data> {
   pending: boolean;
-  /** Why runs that the address names are not shown. */
+  /** Why some that the address names are not shown. */
   errors: Error[];
+  found: Data[];
+}
+
+interface Compared extends Omit<Fetched<never>, "found"> {
+  /** The runs, then the stored networks. */
   entries: Entry[];
-  /** By entry. */
+  /** By the place of a run. */
   snapshots: (readonly Snapshot[])[];
 }
 
-function combine(queries: UseQueryResult<Run>[]): Omit<Compared, "entries" | "snapshots"> & {
-  runs: Run[];
-} {
+function combine<Data>(queries: UseQueryResult<Data>[]): Fetched<Data> {
   return {
     pending: queries.some(({ isPending }) => isPending),
     errors: queries.flatMap(({ error, data }) => (error && (isGone(error) || !data) ? error : [])),
-    runs: queries.flatMap(({ error, data }) => (data && !isGone(error) ? data : [])),
+    found: queries.flatMap(({ error, data }) => (data && !isGone(error) ? data : [])),
   };
 }
 
-function ofRun(run: Run): Omit<Entry, "place" | "title"> {
-  const { id, variables, result, reference, digest, scoring } = run;
-  const comparison = result?.comparison;
+function referenceOf({ reference, comparison }: Run | Network): Entry["reference"] {
+  if (!reference || !comparison) return null;
+  const unmatched = [...reference.unmatched, ...reference.absent];
+  return { title: reference.name, network: structureFrom(reference), unmatched, comparison };
+}
+
+function ofRun(run: Run, title: string): Omit<Entry, "place"> {
+  const { id, variables, result, digest, scoring } = run;
   return {
-    id,
-    link: `/runs/${id}`,
-    run,
-    variables,
+    ...{ id, title, run, variables, link: `/runs/${id}`, datasetId: run.dataset_id },
     arcs: result && toArcs(result.arcs),
     score: result?.score ?? null,
     scale: { digest, formula: scoring },
-    reference:
-      reference && comparison
-        ? { title: reference.name, network: structureFrom(reference), comparison }
-        : null,
+    reference: referenceOf(run),
   };
 }
 
-export function useEntries(ids: readonly string[]): Compared {
-  const { runs, pending, errors } = useQueries({ queries: ids.map(runQuery), combine });
+function ofNetwork(network: Network): Omit<Entry, "place"> {
+  const { id, name, digest, scoring } = network;
+  return {
+    ...{ id, title: name, run: null, link: `/networks/${id}`, datasetId: network.dataset_id },
+    variables: network.variables.map((variable) => variable.name),
+    arcs: toArcs(network.arcs),
+    score: network.score ?? null,
+    scale: digest && scoring ? { digest, formula: scoring } : null,
+    reference: referenceOf(network),
+  };
+}
+
+export function useEntries(runIds: readonly string[], networkIds: readonly string[]): Compared {
+  const runs = useQueries({ queries: runIds.map(runQuery), combine: combine<Run> });
+  const networks = useQueries({ queries: networkIds.map(networkQuery), combine: combine<Network> });
   const algorithms = useAlgorithms().data;
-  const snapshots = useSnapshots(pending ? [] : runs.map(({ id }) => id), 500);
+  const snapshots = useSnapshots(runs.pending ? [] : runs.found.map(({ id }) => id), 500);
   const entries = useMemo(() => {
-    const oneDataset = new Set(runs.map((run) => run.dataset_id)).size === 1;
+    const oneDataset = new Set(runs.found.map((run) => run.dataset_id)).size === 1;
     const name = (run: Run): string =>
       oneDataset ? run.name || titleOf(algorithms, run.algorithm) : runTitle(run, algorithms);
-    return runs.map((run, place) => ({
-      ...ofRun(run),
-      place,
-      title: `${letter(place)}: ${name(run)}`,
-    }));
-  }, [runs, algorithms]);
-  return { pending, errors, entries, snapshots };
+    return [
+      ...runs.found.map((run) => ofRun(run, name(run))),
+      ...networks.found.map(ofNetwork),
+    ].map((entry, place) => ({ ...entry, place, title: `${letter(place)}: ${entry.title}` }));
+  }, [runs.found, networks.found, algorithms]);
+  return {
+    pending: runs.pending || networks.pending,
+    errors: [...runs.errors, ...networks.errors],
+    entries,
+    snapshots,
+  };
 }

@@ -1,4 +1,5 @@
 import { Button, Group, Progress, Stack, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { useState, type ReactElement } from "react";
 
 import { isLive } from "../../api/runs";
@@ -7,7 +8,7 @@ import { Loaded } from "../../components/Loaded";
 import { NumberField } from "../../components/NumberField";
 import type { RunTabProps } from "../run/tabs";
 import { Findings } from "./Findings";
-import { useBootstrap, useConfidence, type Confidence } from "./useConfidence";
+import { confidenceQuery, useBootstrap, type Confidence } from "./useConfidence";
 
 export function ConfidenceTab(props: RunTabProps): ReactElement {
   const { run } = props;
@@ -20,7 +21,7 @@ export function ConfidenceTab(props: RunTabProps): ReactElement {
     );
 
   return (
-    <Loaded query={useConfidence(run.id)}>
+    <Loaded query={useQuery(confidenceQuery(run.id))}>
       {(confidence) => (
         <Stack gap="sm">
           {confidence && !anew ? (

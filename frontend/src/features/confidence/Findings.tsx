@@ -1,9 +1,9 @@
-import { Button, Group, Menu, SegmentedControl, Slider, Stack, Text } from "@mantine/core";
+import { Group, SegmentedControl, Slider, Stack, Text } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
-import { IconDownload } from "@tabler/icons-react";
 import { useEffect, useMemo, useState, type ReactElement } from "react";
 
 import type { Run } from "../../api/runs";
+import { ComparisonFigures } from "../../components/ComparisonFigures";
 import { Figure } from "../../components/Figure";
 import { formatScore, plural } from "../../components/format";
 import { toArcs } from "../../components/graph/arcs";
@@ -12,8 +12,9 @@ import { overlay } from "../../components/graph/overlay";
 import { Loaded } from "../../components/Loaded";
 import { formatPercent } from "../../components/percent";
 import { useUrlChange, useUrlChoice } from "../../components/useUrlState";
-import { FormatItems } from "../export/FormatItems";
-import { useExport } from "../export/useExport";
+import { ExportMenu } from "../export/ExportMenu";
+import { runFiles } from "../export/files";
+import { structureFrom } from "../run/structures";
 import type { RunTabProps } from "../run/tabs";
 import { EdgeTable } from "./EdgeTable";
 import { asDrawn, edgeRows, withStrengths, wordChanges } from "./strengths";
@@ -50,7 +51,8 @@ export function Findings({
       ? `The averaged network at ${formatPercent(drawn.threshold, 0)}`
       : "The learned network";
     const arcs = withStrengths(drawn ? toArcs(drawn.arcs) : learned, edges);
-    onDraw({ title: `${name}. Width shows strength.`, arcs });
+    const averaged = drawn && { threshold: drawn.threshold, fingerprint: drawn.fingerprint };
+    onDraw({ title: `${name}. Width shows strength.`, arcs, averaged });
     return () => onDraw(null);
   }, [drawn, learned, edges, onDraw]);
 
@@ -64,7 +66,9 @@ export function Findings({
         onChange={setShown}
       />
       <ThresholdSlider threshold={threshold} />
-      <Loaded query={averaged}>{(network) => <Averaged run={run} network={network} />}</Loaded>
+      <Loaded query={averaged}>
+        {(network) => <Averaged run={run} network={network} drawn={drawn !== undefined} />}
+      </Loaded>
       <EdgeTable
         rows={asDrawn(rows, drawn ? toArcs(drawn.arcs) : learned)}
         threshold={threshold}
@@ -101,41 +105,39 @@ function ThresholdSlider({ threshold }: { threshold: number }): ReactElement {
   );
 }
 
-function Averaged({ run, network }: { run: Run; network: AveragedNetwork }): ReactElement {
-  const { arcs, dropped, score, comparison, threshold } = network;
+interface AveragedProps {
+  run: Run;
+  network: AveragedNetwork;
+  drawn: boolean;
+}
+
+function Averaged({ run, network, drawn }: AveragedProps): ReactElement {
+  const { arcs, dropped, score, comparison, threshold, fingerprint } = network;
   const { reference, variables } = run;
-  const save = useExport(run.id);
+  const { network: save } = runFiles(run.id, threshold, { threshold, fingerprint });
   return (
-    <Stack gap={6}>
-      <Group gap="lg" role="group" aria-label="The averaged network">
+    <Stack gap={6} role="group" aria-label="The averaged network">
+      <Group gap="lg">
+        <Text size="sm" fw={600} flex={1}>
+          The averaged network
+        </Text>
         <Figure label="Arcs">{arcs.length}</Figure>
         <Figure label="Score">{formatScore(score)}</Figure>
-        {comparison && <Figure label="SHD">{comparison.shd}</Figure>}
-        {comparison && <Figure label="CPDAG SHD">{comparison.cpdag_shd}</Figure>}
       </Group>
+      {comparison && <ComparisonFigures comparison={comparison} />}
       <Group gap="xs" wrap="nowrap">
-        {" "}
         <Text size="xs" c="dimmed" flex={1}>
           {wordChanges(variables, toArcs(arcs), toArcs(run.result?.arcs ?? []))}
           {dropped.length > 0 &&
             ` It leaves out ${plural(dropped.length, "arc")} that would close a cycle.`}
         </Text>
-        <Menu position="bottom-end" width={230}>
-          <Menu.Target>
-            <Button
-              size="compact-sm"
-              variant="default"
-              aria-label="Export the averaged network"
-              leftSection={<IconDownload size={14} />}
-              loading={save.isPending}
-            >
-              Export
-            </Button>
-          </Menu.Target>
-          <Menu.Dropdown>
-            <FormatItems onPick={(format) => save.mutate({ format, threshold })} />
-          </Menu.Dropdown>
-        </Menu>
+        {drawn && (
+          <ExportMenu
+            files={{ network: save }}
+            size="compact-sm"
+            aria-label="Export the averaged network"
+          />
+        )}
       </Group>
       {reference && (
         <details>
@@ -143,10 +145,7 @@ function Averaged({ run, network }: { run: Run; network: AveragedNetwork }): Rea
             Its differences from {reference.name}, as a table
           </Text>
           <DifferencesTable
-            arcs={overlay(
-              { variables, arcs: toArcs(arcs) },
-              { variables: reference.variables, arcs: toArcs(reference.arcs) },
-            )}
+            arcs={overlay({ variables, arcs: toArcs(arcs) }, structureFrom(reference))}
           />
         </details>
       )}

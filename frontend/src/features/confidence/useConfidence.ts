@@ -4,6 +4,7 @@ import {
   useQuery,
   useQueryClient,
   type UseMutationResult,
+  type UseQueryOptions,
   type UseQueryResult,
 } from "@tanstack/react-query";
 
@@ -18,15 +19,15 @@ export type AveragedNetwork = Schemas["AveragedNetwork"];
 /** Start a bootstrap, or stop or continue the one that is there. */
 type Command = Schemas["NewBootstrap"] | "stop" | "continue";
 
-export function useConfidence(runId: string): UseQueryResult<Confidence | null> {
-  return useQuery({
+export function confidenceQuery(runId: string): UseQueryOptions<Confidence | null> {
+  return {
     queryKey: ["confidence", runId],
     queryFn: () =>
       unwrap(api.GET("/api/runs/{run_id}/confidence", { params: { path: { run_id: runId } } })),
     // Also when it has ended: someone else may measure again.
     refetchInterval: ({ state }) =>
       !isGone(state.error) && (state.data && isLive(state.data.progress) ? 700 : 10_000),
-  });
+  };
 }
 
 export function useBootstrap(runId: string): UseMutationResult<Confidence, Error, Command> {

@@ -1,8 +1,9 @@
 import { Menu, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { Fragment, type ReactNode } from "react";
 
+import { api, unwrap } from "../../api/client";
 import { Loaded } from "../../components/Loaded";
-import { useFormats } from "./useExport";
 
 const GROUPS = [
   { label: "With probability tables", hasTables: true },
@@ -10,8 +11,13 @@ const GROUPS = [
 ];
 
 export function FormatItems({ onPick }: { onPick: (format: string) => void }): ReactNode {
+  const query = useQuery({
+    queryKey: ["formats"],
+    queryFn: async () => (await unwrap(api.GET("/api/formats"))).items,
+    staleTime: Infinity,
+  });
   return (
-    <Loaded query={useFormats()}>
+    <Loaded query={query}>
       {(formats) =>
         GROUPS.map(({ label, hasTables }) => (
           <Fragment key={label}>

@@ -12,15 +12,17 @@ import { useAnswer } from "./useAnswer";
 import { useQuestion } from "./useQuestion";
 
 export function QueryTab({ run, selected }: RunTabProps): ReactElement {
-  const states = run.result?.states;
+  const { states, measurements } = run.result ?? {};
   const variables = useMemo(
-    () =>
-      Object.entries(states ?? {}).map(([name, own]) => ({
+    () => [
+      ...Object.entries(states ?? {}).map(([name, own]) => ({
         name,
         states: own,
         takesNumbers: false,
       })),
-    [states],
+      ...(measurements ?? []).map((name) => ({ name, states: [], takesNumbers: true })),
+    ],
+    [states, measurements],
   );
   const [question, onAsk] = useQuestion(variables);
   const priors = useAnswer(run, NO_QUESTION);
@@ -41,8 +43,8 @@ export function QueryTab({ run, selected }: RunTabProps): ReactElement {
             {answer && <Caveats answer={answer} />}
           </Stack>
           <Text size="xs" c="dimmed">
-            The thin bar is the prior, without any evidence. Observing a state is not the same as
-            bringing it about.
+            The thin bar is the prior, without any evidence. These answers use plain frequencies.
+            The Network page smooths them, and can also set a variable.
           </Text>
           <AnswerCards
             {...{ variables, question, onAsk, selected, busy }}
@@ -50,6 +52,7 @@ export function QueryTab({ run, selected }: RunTabProps): ReactElement {
             answerOf={(name) => ({
               prior: marginals[name] ?? {},
               posterior: answer?.marginals[name],
+              unsupported: answer?.unsupported.includes(name),
             })}
           />
         </Stack>

@@ -11,6 +11,7 @@ import type { GraphView } from "../../components/graph/view";
 import { useUrlChoice } from "../../components/useUrlState";
 import { ArcMenu } from "../knowledge/ArcMenu";
 import classes from "./RunPage.module.css";
+import { withFlags } from "./structures";
 
 interface GraphPanelProps {
   run: Run;
@@ -31,18 +32,20 @@ export function GraphPanel(props: GraphPanelProps): ReactElement {
   const [heads, setHeads] = useUrlChoice("arrows", ["all", "decided"]);
   const [hidden, setHidden] = useState<ArcKind[]>([]);
   const { knowledge } = run.settings;
+  const { intervened, flagged } = run;
   const drawn = useMemo(() => {
-    const visible = overlaid === "on" ? withoutKinds(compared, hidden) : arcs;
+    const visible = withFlags(overlaid === "on" ? withoutKinds(compared, hidden) : arcs, flagged);
     if (heads === "all") return visible;
-    const reversible = reversibleArcs(arcs, { knowledge });
+    const reversible = reversibleArcs(arcs, { knowledge, intervened });
     return visible.map((arc) =>
       reversible.has(arcKey(arc.from, arc.to)) ? { ...arc, undirected: true } : arc,
     );
-  }, [arcs, compared, overlaid, heads, hidden, knowledge]);
+  }, [arcs, compared, overlaid, heads, hidden, knowledge, intervened, flagged]);
   const legend = run.reference && overlaid === "on" && (
     <OverlayLegend
       arcs={compared}
       referenceName={run.reference.name}
+      unmatched={[...run.reference.unmatched, ...run.reference.absent]}
       hidden={hidden}
       onHiddenChange={setHidden}
     />

@@ -1,28 +1,24 @@
-import { ActionIcon, Alert, Anchor, Badge, Button, Group, Menu, Title } from "@mantine/core";
+import { Alert, Anchor, Badge, Group, Title } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
-import { IconDots, IconPlayerStopFilled, IconRefresh } from "@tabler/icons-react";
 import type { ReactElement, ReactNode } from "react";
-import { Link, useNavigate } from "react-router";
+import { Link } from "react-router";
 
 import {
-  isLive,
   runTitle,
   titleOf,
   useAlgorithms,
   useMetrics,
-  useStartRun,
-  useStopRun,
   type Run,
   type Snapshot,
 } from "../../api/runs";
 import { Figure } from "../../components/Figure";
 import { formatNumber, formatScore, formatSeconds } from "../../components/format";
+import { Notes } from "../../components/Notes";
 import { StatusBadge } from "../../components/StatusBadge";
-import { ExportMenu } from "../export/ExportMenu";
-import { useDeleteRuns, useRenameRun } from "../runs/changes";
+import type { Averaged } from "../export/files";
 import { scoresStandIns, usePhases } from "../search/phases";
 import { wordLead, wordOutcome } from "./outcome";
-import { repeatOf, sameSettings, wordRepeat } from "./repeat";
+import { RunActions } from "./RunActions";
 import classes from "./RunFrame.module.css";
 import { wholeReferenceScore } from "./structures";
 
@@ -30,13 +26,16 @@ interface RunFrameProps {
   run: Run;
   /** The snapshot on screen, where that is not the run's result. */
   shown: Snapshot | undefined;
+  /** Given while the graph draws it. */
+  averaged?: Averaged;
   children: ReactNode;
 }
 
 /** The top of the Run page: what this is, how it stands, and what can be done with it. */
-export function RunFrame({ run, shown, children }: RunFrameProps): ReactElement {
+export function RunFrame({ run, shown, averaged, children }: RunFrameProps): ReactElement {
   const title = runTitle(run, useAlgorithms().data);
   useDocumentTitle(`${title} · Antecede`);
+  const { choice } = run.settings;
   return (
     <div className={classes.frame}>
       <div className={classes.top}>
@@ -71,8 +70,10 @@ export function RunFrame({ run, shown, children }: RunFrameProps): ReactElement 
           </div>
         </div>
         <Figures run={run} shown={shown} />
-        <Actions run={run} title={title} />
+        <RunActions {...{ run, title, averaged }} replaying={shown !== undefined} />
       </div>
+      {choice && <div className={classes.outcome}>{choice}</div>}
+      <Notes notes={run.result?.notes?.filter((note) => note !== choice)} first={2} />
       {run.error && (
         <Alert color="red" title="The run failed">
           {run.error}
@@ -131,66 +132,5 @@ function Lead({ run, reference, shown }: LeadProps): ReactElement {
     >
       {lead == null ? "–" : wordLead(lead)}
     </Figure>
-  );
-}
-
-function Actions({ run, title }: { run: Run; title: string }): ReactElement {
-  const navigate = useNavigate();
-  const stop = useStopRun();
-  const start = useStartRun();
-  const rename = useRenameRun();
-  const remove = useDeleteRuns(() => navigate(`/datasets/${run.dataset_id}`));
-  return (
-    <Group gap={6} wrap="nowrap">
-      {isLive(run) ? (
-        <Button
-          color="red"
-          leftSection={<IconPlayerStopFilled size={15} />}
-          loading={stop.isPending || run.stop_requested}
-          onClick={() => stop.mutate(run.id)}
-        >
-          Stop
-        </Button>
-      ) : (
-        <Button
-          variant="default"
-          leftSection={<IconRefresh size={16} />}
-          title={wordRepeat(run)}
-          loading={start.isPending}
-          onClick={() => start.mutate(repeatOf(run))}
-        >
-          Run again
-        </Button>
-      )}
-      <ExportMenu run={run} />
-      <Menu position="bottom-end">
-        <Menu.Target>
-          <ActionIcon variant="default" size={36} aria-label="More actions">
-            <IconDots size={18} />
-          </ActionIcon>
-        </Menu.Target>
-        <Menu.Dropdown>
-          <Menu.Item onClick={() => start.mutate({ ...sameSettings(run), seed: undefined })}>
-            Run with another seed
-          </Menu.Item>
-          <Menu.Item component={Link} to={`/datasets/${run.dataset_id}/new-run?from=${run.id}`}>
-            Run with other settings…
-          </Menu.Item>
-          <Menu.Item component={Link} to={`/runs/${run.id}/workbench`}>
-            Open the workbench
-          </Menu.Item>
-          <Menu.Divider />
-          <Menu.Item onClick={() => rename(run.id, run.name)}>Rename…</Menu.Item>
-          {!run.experiment_id && (
-            <Menu.Item
-              c="var(--mantine-color-error)"
-              onClick={() => remove([run.id], `“${title}”`)}
-            >
-              Delete…
-            </Menu.Item>
-          )}
-        </Menu.Dropdown>
-      </Menu>
-    </Group>
   );
 }

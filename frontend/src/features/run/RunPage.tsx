@@ -60,8 +60,8 @@ function RunView({ run }: { run: Run }): ReactElement {
   const arcs = drawing?.arcs ?? shownArcs;
   const reference = useReference(run);
   const compared = useMemo(
-    () => (reference ? overlay({ variables, arcs }, reference) : arcs),
-    [variables, arcs, reference],
+    () => (reference ? overlay({ variables, arcs }, reference, run.intervened) : arcs),
+    [variables, arcs, reference, run.intervened],
   );
 
   // A reference is the best guess at where a running search's arcs will end up.
@@ -80,7 +80,7 @@ function RunView({ run }: { run: Run }): ReactElement {
   }
 
   return (
-    <RunFrame run={run} shown={replayed ?? latest}>
+    <RunFrame run={run} shown={replayed ?? latest} averaged={drawing?.averaged}>
       {!live && run.result?.arcs.length === 0 && (
         <Alert color="yellow" title="This network has no arcs">
           {wordEmptiness(run)}

@@ -1,4 +1,4 @@
-import { Button, List, Stack, Table, Title } from "@mantine/core";
+import { Button, Stack, Table, Title } from "@mantine/core";
 import type { ReactElement, ReactNode } from "react";
 import { Link } from "react-router";
 
@@ -76,18 +76,6 @@ export function SettingsTab({ run }: { run: Run }): ReactElement {
           ["Factor evaluations", result && formatNumber(result.factor_evaluations)],
         ]}
       />
-      {result?.notes && result.notes.length > 0 && (
-        <div>
-          <Title order={3} mb={4}>
-            Notes
-          </Title>
-          <List size="sm" style={{ overflowWrap: "anywhere" }}>
-            {result.notes.map((note, place) => (
-              <List.Item key={place}>{note}</List.Item>
-            ))}
-          </List>
-        </div>
-      )}
       <Button
         component={Link}
         to={`/datasets/${run.dataset_id}/new-run?from=${run.id}`}

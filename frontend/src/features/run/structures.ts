@@ -1,11 +1,12 @@
 import { useMemo } from "react";
 
 import type { Run, Snapshot } from "../../api/runs";
-import { toArcs, type GraphArc } from "../../components/graph/arcs";
+import { arcKey, toArcs, type GraphArc } from "../../components/graph/arcs";
 import type { Structure } from "../../components/graph/overlay";
 
-export function structureFrom({ variables, arcs }: NonNullable<Run["reference"]>): Structure {
-  return { variables, arcs: toArcs(arcs) };
+export function structureFrom(reference: NonNullable<Run["reference"]>): Structure {
+  const { variables, arcs, undirected } = reference;
+  return { variables, arcs: toArcs(arcs), undirected };
 }
 
 export function useReference({ reference }: Pick<Run, "reference">): Structure | null {
@@ -15,6 +16,14 @@ export function useReference({ reference }: Pick<Run, "reference">): Structure |
 /** Null where the reference lacks variables: its score is then no yardstick for the run's. */
 export function wholeReferenceScore({ reference, variables }: Run): number | null {
   return reference?.variables.length === variables.length ? reference.score : null;
+}
+
+/** Marks the arcs that rest on shared gaps. */
+export function withFlags(arcs: readonly GraphArc[], flagged: readonly string[][]): GraphArc[] {
+  const keys = new Set(
+    toArcs(flagged).flatMap(({ from, to }) => [arcKey(from, to), arcKey(to, from)]),
+  );
+  return arcs.map((arc) => (keys.has(arcKey(arc.from, arc.to)) ? { ...arc, flagged: true } : arc));
 }
 
 /** A snapshot's arcs by name, or without one the result's. Equal arcs keep their identity. */

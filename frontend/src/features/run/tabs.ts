@@ -1,10 +1,13 @@
 import type { Run } from "../../api/runs";
 import type { GraphArc } from "../../components/graph/arcs";
+import type { Averaged } from "../export/files";
 
 /** Arcs that a tab puts on the graph in place of the run's own. */
 export interface Drawing {
   title: string;
   arcs: GraphArc[];
+  /** Given where they are the averaged network's, which is then what is exported and opened. */
+  averaged?: Averaged;
 }
 
 export interface RunTabProps {

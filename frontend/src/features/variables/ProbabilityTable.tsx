@@ -7,7 +7,13 @@ import { formatPercent } from "../../components/percent";
 import classes from "./ProbabilityTable.module.css";
 import type { Family } from "./useFamily";
 
-export function ProbabilityTable({ family }: { family: Family }): ReactElement {
+interface ProbabilityTableProps {
+  family: Family;
+  /** Whether there are cases behind it. A file's table has none. */
+  counted: boolean;
+}
+
+export function ProbabilityTable({ family, counted }: ProbabilityTableProps): ReactElement {
   const { variable, parents, states, rows } = family;
   return (
     <div className={classes.frame} role="region" aria-label="Probability table" tabIndex={0}>
@@ -22,9 +28,11 @@ export function ProbabilityTable({ family }: { family: Family }): ReactElement {
             <Table.Th colSpan={states.length} ta="center" title={variable}>
               {nodeLabel(variable)}
             </Table.Th>
-            <Table.Th rowSpan={2} ta="right" className={classes.heading}>
-              Cases
-            </Table.Th>
+            {counted && (
+              <Table.Th rowSpan={2} ta="right" className={classes.heading}>
+                Cases
+              </Table.Th>
+            )}
           </Table.Tr>
           <Table.Tr>
             {states.map((state) => (
@@ -38,7 +46,10 @@ export function ProbabilityTable({ family }: { family: Family }): ReactElement {
           {rows.map(({ given, counts, probabilities }) => {
             const cases = counts.reduce((sum, count) => sum + count, 0);
             return (
-              <Table.Tr key={JSON.stringify(given)} c={cases === 0 ? "dimmed" : undefined}>
+              <Table.Tr
+                key={JSON.stringify(given)}
+                c={counted && cases === 0 ? "dimmed" : undefined}
+              >
                 {given.map((state, parent) => (
                   <Table.Td key={parent}>
                     <Name>{state}</Name>
@@ -48,7 +59,7 @@ export function ProbabilityTable({ family }: { family: Family }): ReactElement {
                   <Table.Td
                     key={state}
                     className={classes.chance}
-                    style={{ "--chance": cases && chance }}
+                    style={{ "--chance": counted && cases === 0 ? 0 : chance }}
                   >
                     {formatPercent(chance)}
                     {cases > 0 && (
@@ -58,15 +69,17 @@ export function ProbabilityTable({ family }: { family: Family }): ReactElement {
                     )}
                   </Table.Td>
                 ))}
-                <Table.Td ta="right">
-                  {cases > 0 ? (
-                    formatNumber(cases)
-                  ) : (
-                    <Badge color="yellow" size="sm" miw="max-content">
-                      no data
-                    </Badge>
-                  )}
-                </Table.Td>
+                {counted && (
+                  <Table.Td ta="right">
+                    {cases > 0 ? (
+                      formatNumber(cases)
+                    ) : (
+                      <Badge color="yellow" size="sm" miw="max-content">
+                        no data
+                      </Badge>
+                    )}
+                  </Table.Td>
+                )}
               </Table.Tr>
             );
           })}

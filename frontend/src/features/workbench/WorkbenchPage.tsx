@@ -48,8 +48,8 @@ function Workbench({ run }: { run: Run }): ReactElement {
   const arcs = useMemo(() => toArcs(now?.arcs ?? []), [now?.arcs]);
   const reference = useReference(run);
   const compared = useMemo(
-    () => (reference && now ? overlay({ variables, arcs }, reference) : arcs),
-    [variables, arcs, reference, now],
+    () => (reference && now ? overlay({ variables, arcs }, reference, run.intervened) : arcs),
+    [variables, arcs, reference, run.intervened, now],
   );
   const view = useGraphView(variables, compared, now ? "first" : null);
   const settled = now && before.data && !explanation.isPlaceholderData && !before.isPlaceholderData;

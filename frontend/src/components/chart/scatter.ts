@@ -1,0 +1,45 @@
+import type { LineSeriesOption, ScatterSeriesOption } from "echarts";
+
+import { formatTick } from "../format";
+import type { ChartOption } from "./Chart";
+
+export interface Axis {
+  name: string;
+  /** From 0 to 1, shown in per cent. */
+  shares?: boolean;
+}
+
+/** Points and lines between two number axes, with a legend of the named ones. */
+export function scatterOption(
+  x: Axis,
+  y: Axis,
+  series: (LineSeriesOption | ScatterSeriesOption)[],
+): ChartOption {
+  return {
+    grid: {
+      left: 2,
+      right: 16,
+      top: 30,
+      bottom: 2,
+      outerBoundsMode: "same",
+      outerBoundsContain: "all",
+    },
+    legend: { top: 0, left: 0, right: 28 },
+    xAxis: { ...axisOption(x), nameGap: 22 },
+    yAxis: axisOption(y),
+    series: series.map((each) => ({ silent: true, ...each })),
+  };
+}
+
+function axisOption({ name, shares }: Axis): object {
+  const formatter = shares ? (share: number) => `${formatTick(100 * share)}%` : formatTick;
+  return {
+    type: "value",
+    name,
+    nameLocation: "middle",
+    splitNumber: 4,
+    axisLine: { onZero: false },
+    axisLabel: { formatter },
+    ...(shares ? { min: 0, max: 1 } : { scale: true }),
+  };
+}

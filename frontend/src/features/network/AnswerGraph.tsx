@@ -1,0 +1,125 @@
+import { Menu } from "@mantine/core";
+import { useMemo, type ReactElement } from "react";
+
+import type { GraphArc } from "../../components/graph/arcs";
+import { NetworkGraph } from "../../components/graph/NetworkGraph";
+import { useGraphView } from "../../components/graph/view";
+import { NO_QUESTION, toggled, withValue } from "../query/question";
+import { withFlags } from "../run/structures";
+import { useNetworkChange } from "./changes";
+import { drawArcs, drawNodes } from "./drawing";
+import { connection } from "./edits";
+import { useLook } from "./useLook";
+import type { Study } from "./useStudy";
+
+const NONE: never[] = [];
+
+interface AnswerGraphProps {
+  study: Study;
+  tab: string;
+  onTab: (tab: "query" | "edit") => void;
+}
+
+/** The network, with the last answer drawn in its nodes beside the question that it answers. */
+export function AnswerGraph({ study, tab, onTab }: AnswerGraphProps): ReactElement {
+  const { network, names, variables, target, mode, question, priors, posteriors } = study;
+  const { arcs: pairs, editing, ends } = study;
+  const [look] = useLook();
+  const change = useNetworkChange(network.id);
+  const answered = posteriors.data ?? priors.data;
+  const answeredQuestion = answered?.question ?? NO_QUESTION;
+  const prior = priors.data?.answer.marginals;
+  const nodes = useMemo(
+    () =>
+      drawNodes({
+        variables,
+        target,
+        labels: network.labels,
+        tiers: (look.tiers && network.tiers) || NONE,
+        question: answeredQuestion,
+        marginals: look.bars ? answered?.answer.marginals : undefined,
+        before: prior,
+      }),
+    [
+      variables,
+      target,
+      network.labels,
+      network.tiers,
+      look.tiers,
+      look.bars,
+      answered,
+      answeredQuestion,
+      prior,
+    ],
+  );
+
+  const editable = network.has_data && tab === "edit";
+  const undecided = editing.arcs ? editing.refit?.undirected : network.undirected;
+  const undirected = look.heads || editable ? NONE : (undecided ?? NONE);
+  const edges = look.strengths ? network.edges : NONE;
+  const arcs = useMemo(
+    () =>
+      withFlags(
+        drawArcs({ arcs: pairs, undirected, edges, question: answeredQuestion }),
+        network.flagged ?? [],
+      ),
+    [pairs, undirected, edges, answeredQuestion, network.flagged],
+  );
+  const stage = look.bars && answered ? "bars" : look.bars && !priors.error ? null : "names";
+  const view = useGraphView(names, arcs, stage, {
+    nodes,
+    positions: network.positions,
+    onArrange: (positions) =>
+      change.mutate(() => ({ positions: positions as typeof network.positions })),
+  });
+
+  function ask(next: typeof question): void {
+    study.onAsk(next);
+    if (tab !== "target") onTab("query");
+  }
+
+  function connect(from: string, to: string): void {
+    const edit = connection(pairs, from, to);
+    study.onEnds({ from, to });
+    if (edit) editing.make(edit);
+  }
+
+  function arcMenu({ from, to }: GraphArc): ReactElement[] {
+    return (["delete", "reverse"] as const).map((action) => (
+      <Menu.Item
+        key={action}
+        onClick={() => {
+          editing.make({ action, from, to });
+          onTab("edit");
+        }}
+      >
+        {action === "delete" ? "Delete" : "Reverse"} {from} → {to}
+      </Menu.Item>
+    ));
+  }
+
+  return (
+    <NetworkGraph
+      {...{ view, arcs, nodes }}
+      variables={names}
+      height="100%"
+      fileName={network.name}
+      strengthLabels={edges.length > 0}
+      selected={study.selected}
+      onSelect={study.onSelect}
+      onState={(name, state) => ask(toggled(question, name, mode, state))}
+      onValue={(name, value) => ask(withValue(question, name, mode, value))}
+      onConnect={editable ? connect : undefined}
+      selectedArc={
+        editable && ends.from !== null && ends.to !== null ? { from: ends.from, to: ends.to } : null
+      }
+      onSelectArc={
+        editable
+          ? (arc) => study.onEnds({ from: arc?.from ?? null, to: arc?.to ?? null })
+          : undefined
+      }
+      arcMenu={network.has_data ? arcMenu : undefined}
+      waitingFor={answered ? undefined : "Working out the probabilities…"}
+    />
+  );
+}

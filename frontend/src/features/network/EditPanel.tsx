@@ -1,0 +1,116 @@
+import { Button, Group, List, Select, Stack, Text } from "@mantine/core";
+import { useHotkeys } from "@mantine/hooks";
+import { IconArrowBackUp } from "@tabler/icons-react";
+import type { ReactElement } from "react";
+
+import { useOpenNetwork } from "../../api/networks";
+import { askName } from "../../components/askName";
+import { Figure } from "../../components/Figure";
+import { formatGain, formatScore } from "../../components/format";
+import { ErrorAlert } from "../../components/Loaded";
+import { Notes } from "../../components/Notes";
+import { connection, wordEdit } from "./edits";
+import { RuleMenu } from "./RuleMenu";
+import type { Study } from "./useStudy";
+
+export function EditPanel(props: Study): ReactElement {
+  const { network, editing } = props;
+  const { edits, arcs, refit, refusal, keep } = editing;
+  const open = useOpenNetwork(true);
+  const undo = (): void => keep(Math.max(edits.length - 1, 0));
+  useHotkeys([["mod+Z", undo]]);
+
+  function save(): void {
+    askName("Save as a new network", `${network.name} (edited)`.slice(0, 200), (name) =>
+      open.mutateAsync({ network_id: network.id, arcs: arcs ?? [], name }),
+    );
+  }
+
+  return (
+    <Stack gap="sm">
+      <Text size="sm" c="dimmed">
+        Drag from one variable to another to add an arc. Click an arc to delete or reverse it.
+      </Text>
+      <ArcControls {...props} />
+      <ErrorAlert error={refusal} />
+      {edits.length > 0 && (
+        <>
+          <Group gap="lg">
+            <Figure label="Change in score" help="Against the saved network. Higher is better.">
+              {refit ? formatGain(refit.score_change) : "–"}
+            </Figure>
+            <Figure label="Score with the edits">{refit ? formatScore(refit.score) : "–"}</Figure>
+          </Group>
+          <List type="ordered" size="sm" aria-label="Edits" style={{ overflowWrap: "anywhere" }}>
+            {edits.map((edit, place) => (
+              <List.Item key={place}>{wordEdit(edit)}</List.Item>
+            ))}
+          </List>
+          {refit && refit.refitted.length > 0 && (
+            <Text size="xs" c="dimmed">
+              Refitted: {refit.refitted.join(", ")}.
+            </Text>
+          )}
+          <Notes notes={refit?.notes} />
+        </>
+      )}
+      <Group gap="xs">
+        <Button
+          size="xs"
+          variant="default"
+          leftSection={<IconArrowBackUp size={15} />}
+          disabled={edits.length === 0}
+          onClick={undo}
+        >
+          Undo
+        </Button>
+        <Button size="xs" variant="default" disabled={edits.length < 2} onClick={() => keep(0)}>
+          Undo all
+        </Button>
+        <Button size="xs" ml="auto" disabled={!refit} onClick={save}>
+          Save as a new network…
+        </Button>
+      </Group>
+    </Stack>
+  );
+}
+
+function ArcControls({ network, arcs, names, editing, ends, onEnds }: Study): ReactElement {
+  const { from, to } = ends;
+  const end = {
+    size: "xs",
+    data: names.toSorted((a, b) => a.localeCompare(b)),
+    searchable: true,
+    limit: 200,
+  } as const;
+  const arc = from !== null && to !== null && from !== to ? { from, to } : null;
+  const drawing = arc && connection(arcs, arc.from, arc.to);
+  const button = { size: "xs", variant: "default", disabled: editing.busy } as const;
+  return (
+    <>
+      <Group gap="xs" grow>
+        <Select {...end} label="From" value={from} onChange={(from) => onEnds({ from, to })} />
+        <Select {...end} label="To" value={to} onChange={(to) => onEnds({ from, to })} />
+      </Group>
+      {arc && (
+        <Group gap="xs">
+          {drawing ? (
+            <Button {...button} onClick={() => editing.make(drawing)}>
+              {drawing.action === "add" ? "Add the arc" : "Turn the arc this way"}
+            </Button>
+          ) : (
+            <>
+              <Button {...button} onClick={() => editing.make({ action: "delete", ...arc })}>
+                Delete the arc
+              </Button>
+              <Button {...button} onClick={() => editing.make({ action: "reverse", ...arc })}>
+                Reverse the arc
+              </Button>
+            </>
+          )}
+          {network.run_id !== null && <RuleMenu runId={network.run_id} arc={arc} />}
+        </Group>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,93 @@
+import { Anchor, Stack, Switch, Text, TextInput, Title } from "@mantine/core";
+import type { ReactElement, ReactNode } from "react";
+import { Link } from "react-router";
+
+import { useNetworkChange } from "./changes";
+import { useLook, type Look } from "./useLook";
+import type { Study } from "./useStudy";
+
+const MOST_LISTED = 60;
+
+export function FigurePanel({ network, names, selected }: Study): ReactElement {
+  const [look, flip] = useLook();
+  const { edges, tiers = [], run_id, dataset_id } = network;
+  const link = (to: string, words: string): ReactNode => (
+    <Anchor component={Link} to={to} inherit underline="always">
+      {words}
+    </Anchor>
+  );
+  const toggle = (name: keyof Look, label: string, lacking?: ReactNode): ReactElement => (
+    <Switch
+      size="xs"
+      label={label}
+      description={lacking}
+      disabled={Boolean(lacking)}
+      checked={look[name] && !lacking}
+      onChange={() => flip(name)}
+    />
+  );
+  const listed = names.length > MOST_LISTED ? names.filter((name) => name === selected) : names;
+  return (
+    <Stack gap="sm">
+      {toggle("bars", "Probabilities in the nodes")}
+      {toggle("heads", "Arrowheads that the data does not decide")}
+      {toggle(
+        "strengths",
+        "Strengths of the arcs",
+        edges.length === 0 &&
+          (run_id
+            ? link(`/runs/${run_id}?tab=confidence`, "Measure confidence first")
+            : "It has none."),
+      )}
+      {toggle(
+        "tiers",
+        "Tiers as colours",
+        tiers.length === 0 && (dataset_id ? "It was learned without tiers." : "It has none."),
+      )}
+      <Text size="xs" c="dimmed">
+        Drag the nodes into place: their positions are kept. The last button above the graph saves
+        it as SVG, PNG or PDF.
+      </Text>
+      <Title order={2} size="h3">
+        Names in the figure
+      </Title>
+      {names.length > MOST_LISTED && <Text size="sm">Select a variable to rename it.</Text>}
+      {listed.map((name) => (
+        <OwnName
+          key={name}
+          networkId={network.id}
+          name={name}
+          label={new Map(Object.entries(network.labels)).get(name) ?? ""}
+        />
+      ))}
+    </Stack>
+  );
+}
+
+function OwnName(props: { networkId: string; name: string; label: string }): ReactElement {
+  const { networkId, name, label } = props;
+  const change = useNetworkChange(networkId, true);
+
+  function save(typed: string): void {
+    if (typed === label) return;
+    change.mutate(({ labels }) => {
+      const others = Object.entries(labels).filter(([other]) => other !== name);
+      return { labels: Object.fromEntries(typed ? [...others, [name, typed]] : others) };
+    });
+  }
+
+  return (
+    <TextInput
+      key={label}
+      size="xs"
+      aria-label={`Name of ${name} in the figure`}
+      description={label && name}
+      placeholder={name}
+      defaultValue={label}
+      maxLength={200}
+      error={change.error?.message}
+      onBlur={(event) => save(event.currentTarget.value.trim())}
+      onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
+    />
+  );
+}

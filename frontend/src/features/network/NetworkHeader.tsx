@@ -1,0 +1,109 @@
+import { ActionIcon, Anchor, Badge, Group, Menu, Title } from "@mantine/core";
+import { useDocumentTitle } from "@mantine/hooks";
+import { IconDots } from "@tabler/icons-react";
+import type { ReactElement } from "react";
+import { Link } from "react-router";
+
+import { wordOrigin, type Network } from "../../api/networks";
+import { titleOf, useMetrics } from "../../api/runs";
+import { askName } from "../../components/askName";
+import { confirmDelete } from "../../components/confirmDelete";
+import { Figure } from "../../components/Figure";
+import { formatNumber, formatScore, plural } from "../../components/format";
+import { ExportMenu } from "../export/ExportMenu";
+import { networkFiles } from "../export/files";
+import classes from "../run/RunFrame.module.css";
+import { useDeleteNetwork, useNetworkChange } from "./changes";
+import type { Editing } from "./useEditing";
+
+interface NetworkHeaderProps {
+  network: Network;
+  editing: Editing;
+}
+
+export function NetworkHeader({ network, editing }: NetworkHeaderProps): ReactElement {
+  const { name, dataset_id, run_id, source_network_id, origin } = network;
+  const { edits, arcs, refit } = editing;
+  useDocumentTitle(`${name} · Antecede`);
+  const metric = titleOf(useMetrics().data, network.metric ?? "");
+  const score = arcs ? refit?.score : network.score;
+  const links = [
+    ["Dataset", dataset_id && `/datasets/${dataset_id}`],
+    ["The run that found it", run_id && `/runs/${run_id}`],
+    ["Before the edit", origin === "edit" && source_network_id && `/networks/${source_network_id}`],
+  ] as const;
+  return (
+    <div className={classes.top}>
+      <div className={classes.heading}>
+        <Group gap="xs">
+          <Title order={1} fz={20} lineClamp={2}>
+            {name}
+          </Title>
+          {arcs && <Badge color="yellow">{plural(edits.length, "unsaved edit")}</Badge>}
+        </Group>
+        <div className={classes.outcome}>
+          {wordOrigin(network)}
+          {links.map(
+            ([label, to]) =>
+              to && (
+                <span key={label}>
+                  {" · "}
+                  <Anchor component={Link} to={to} inherit underline="always">
+                    {label}
+                  </Anchor>
+                </span>
+              ),
+          )}
+        </div>
+      </div>
+      <div className={classes.figures}>
+        {network.has_data && (
+          <Figure
+            label={`Score (${metric})`}
+            help="How well the network explains the data for its size. Higher is better."
+          >
+            {score == null ? "–" : formatScore(score)}
+          </Figure>
+        )}
+        <Figure label="Variables">{formatNumber(network.variables.length)}</Figure>
+        <Figure label="Arcs">{formatNumber((arcs ?? network.arcs).length)}</Figure>
+      </div>
+      <Group gap={6} wrap="nowrap">
+        <ExportMenu files={networkFiles(network, arcs)} />
+        <MoreActions network={network} />
+      </Group>
+    </div>
+  );
+}
+
+function MoreActions({ network }: { network: Network }): ReactElement {
+  const { id, name, origin, run_id } = network;
+  const change = useNetworkChange(id, true);
+  const remove = useDeleteNetwork(id);
+  const compared = origin === "run" ? `runs=${run_id}` : `runs=${run_id ?? ""}&networks=${id}`;
+  const rename = (): void =>
+    askName("Rename the network", name, (typed) => change.mutateAsync(() => ({ name: typed })));
+  return (
+    <Menu position="bottom-end">
+      <Menu.Target>
+        <ActionIcon variant="default" size={36} aria-label="More actions">
+          <IconDots size={18} />
+        </ActionIcon>
+      </Menu.Target>
+      <Menu.Dropdown>
+        <Menu.Item component={Link} to={`/compare?${compared}`}>
+          Compare with others
+        </Menu.Item>
+        <Menu.Item onClick={rename}>Rename…</Menu.Item>
+        {origin !== "run" && (
+          <Menu.Item
+            c="var(--mantine-color-error)"
+            onClick={() => confirmDelete(`“${name}”`, "Only this network goes.", remove.mutate)}
+          >
+            Delete…
+          </Menu.Item>
+        )}
+      </Menu.Dropdown>
+    </Menu>
+  );
+}

@@ -1,0 +1,115 @@
+import { Paper, Tabs } from "@mantine/core";
+import type { ReactElement } from "react";
+import { useParams } from "react-router";
+
+import { useNetwork, type Network } from "../../api/networks";
+import { EmptyState } from "../../components/EmptyState";
+import { Loaded } from "../../components/Loaded";
+import { Notes } from "../../components/Notes";
+import { useUrlChoice } from "../../components/useUrlState";
+import runClasses from "../run/RunPage.module.css";
+import { networkFamilies } from "../variables/useFamily";
+import { VariableView } from "../variables/VariableView";
+import { AnswerGraph } from "./AnswerGraph";
+import { CheckPanel } from "./CheckPanel";
+import { EditPanel } from "./EditPanel";
+import { FigurePanel } from "./FigurePanel";
+import { NetworkHeader } from "./NetworkHeader";
+import classes from "./NetworkPage.module.css";
+import { PredictPanel } from "./PredictPanel";
+import { QueryPanel } from "./QueryPanel";
+import { TargetPanel } from "./TargetPanel";
+import { useStudy, type Study } from "./useStudy";
+import { WithTarget } from "./WithTarget";
+
+const TABS = ["query", "target", "variable", "edit", "predict", "check", "figure"] as const;
+
+export function NetworkPage(): ReactElement {
+  const { id = "" } = useParams();
+  return (
+    <Loaded query={useNetwork(id)}>
+      {(network) => <NetworkView key={network.id} network={network} />}
+    </Loaded>
+  );
+}
+
+function NetworkView({ network }: { network: Network }): ReactElement {
+  const study = useStudy(network);
+  const [tab, setTab] = useUrlChoice("tab", TABS);
+  return (
+    <div className={classes.page}>
+      <NetworkHeader network={network} editing={study.editing} />
+      <Notes notes={network.notes} first={1} />
+      <div className={classes.columns}>
+        <Paper component="section" aria-label="Graph" withBorder className={classes.graph}>
+          <AnswerGraph study={study} tab={tab} onTab={setTab} />
+        </Paper>
+        <Paper withBorder>
+          <Tabs value={tab} onChange={setTab} className={classes.tabs}>
+            <Tabs.List grow px={4}>
+              {TABS.map((name) => (
+                <Tabs.Tab key={name} value={name} className={runClasses.tab}>
+                  {name.charAt(0).toUpperCase() + name.slice(1)}
+                </Tabs.Tab>
+              ))}
+            </Tabs.List>
+            <Tabs.Panel key={tab} value={tab} className={classes.panel} tabIndex={0}>
+              <TabContent tab={tab} study={study} />
+            </Tabs.Panel>
+          </Tabs>
+        </Paper>
+      </div>
+    </div>
+  );
+}
+
+function TabContent({ tab, study }: { tab: (typeof TABS)[number]; study: Study }): ReactElement {
+  const { network, editing, names, selected, onSelect } = study;
+  if (!network.has_data && (tab === "edit" || tab === "check")) {
+    return (
+      <EmptyState title="This network has no data">
+        It came from a file. To edit or check a network, learn it from a table on Home.
+      </EmptyState>
+    );
+  }
+  if (editing.arcs && (tab === "predict" || tab === "check")) {
+    return (
+      <EmptyState title="There are unsaved edits">
+        Save them as a new network under Edit, or undo them, to {tab} with what is drawn.
+      </EmptyState>
+    );
+  }
+  switch (tab) {
+    case "query":
+      return <QueryPanel {...study} />;
+    case "target":
+      return (
+        <WithTarget
+          study={study}
+          Panel={TargetPanel}
+          purpose="You will see which variables move it most."
+        />
+      );
+    case "variable":
+      return (
+        <VariableView
+          {...{ names, selected, onSelect }}
+          families={networkFamilies(network, study.arcs)}
+        />
+      );
+    case "edit":
+      return <EditPanel {...study} />;
+    case "predict":
+      return (
+        <WithTarget
+          study={study}
+          Panel={PredictPanel}
+          purpose="It will be predicted for each row of a file."
+        />
+      );
+    case "check":
+      return <CheckPanel {...study} />;
+    case "figure":
+      return <FigurePanel {...study} />;
+  }
+}

@@ -1,0 +1,105 @@
+import { Button, Group, Progress, Stack, Table, Text } from "@mantine/core";
+import { Dropzone } from "@mantine/dropzone";
+import { IconDownload } from "@tabler/icons-react";
+import { useMutation } from "@tanstack/react-query";
+import { useState, type ReactElement } from "react";
+
+import type { Schemas } from "../../api/client";
+import { upload } from "../../api/upload";
+import { download } from "../../components/download";
+import { formatMeasure, formatNumber, plural } from "../../components/format";
+import { nodeLabel } from "../../components/graph/labels";
+import { ErrorAlert } from "../../components/Loaded";
+import { Notes } from "../../components/Notes";
+import type { Targeted } from "./WithTarget";
+
+type Predictions = Schemas["Predictions"];
+
+export function PredictPanel({ network, target }: Targeted): ReactElement {
+  const [sent, setSent] = useState(0);
+  const predict = useMutation({
+    meta: { inline: true },
+    mutationFn: (file: File) =>
+      upload<Predictions>(`/api/networks/${network.id}/predict`, { file, target }, setSent),
+  });
+  const { data, variables: file } = predict;
+  return (
+    <Stack gap="sm">
+      <Dropzone
+        onDrop={([dropped]) => dropped && predict.mutate(dropped)}
+        multiple={false}
+        disabled={predict.isPending}
+        inputProps={{ "aria-label": "Rows to predict" }}
+      >
+        {predict.isPending ? (
+          <Stack gap="xs" role="status">
+            <Text size="sm" fw={600} truncate>
+              {sent < 1 ? "Uploading" : "Predicting"} {file?.name}…
+            </Text>
+            <Progress value={100 * sent} animated aria-label="Prediction" />
+          </Stack>
+        ) : (
+          <Stack gap={2} ta="center">
+            <Text size="sm" fw={600}>
+              Drop new rows here, or click to choose a file
+            </Text>
+            <Text size="xs" c="dimmed">
+              Columns may be in any order, absent or gappy.
+            </Text>
+          </Stack>
+        )}
+      </Dropzone>
+      <ErrorAlert error={predict.error} />
+      {data && file && <Outcome predictions={data} fileName={file.name} />}
+    </Stack>
+  );
+}
+
+function Outcome(props: { predictions: Predictions; fileName: string }): ReactElement {
+  const { rows, columns, preview, notes, csv } = props.predictions;
+  const name = `${props.fileName.replace(/\.\w+(\.gz)?$/, "")}-predicted.csv`;
+  return (
+    <>
+      <Group justify="space-between" gap="xs">
+        <Text size="sm" role="status">
+          Predicted {plural(rows, "row")}.
+          {preview.length < rows && ` Here are the first ${formatNumber(preview.length)}.`}
+        </Text>
+        <Button
+          size="xs"
+          leftSection={<IconDownload size={14} />}
+          onClick={() => download(new Blob([csv], { type: "text/csv" }), name)}
+        >
+          Save as CSV
+        </Button>
+      </Group>
+      <Notes notes={notes} />
+      <div role="region" aria-label="Predictions" tabIndex={0} style={{ overflowX: "auto" }}>
+        <Table fz="xs" verticalSpacing={3} horizontalSpacing={6} style={{ whiteSpace: "nowrap" }}>
+          <Table.Thead>
+            <Table.Tr>
+              <Table.Th>Row</Table.Th>
+              {columns.map((column, place) => (
+                <Table.Th key={place} ta="right" title={column}>
+                  {nodeLabel(column)}
+                </Table.Th>
+              ))}
+            </Table.Tr>
+          </Table.Thead>
+          <Table.Tbody>
+            {preview.map((cells, row) => (
+              <Table.Tr key={row}>
+                <Table.Td c="dimmed">{row + 1}</Table.Td>
+                {cells.map((cell, place) => (
+                  <Table.Td key={place} ta="right">
+                    {typeof cell === "number" ? formatMeasure(cell) : cell}
+                  </Table.Td>
+                ))}
+              </Table.Tr>
+            ))}
+          </Table.Tbody>
+        </Table>
+      </div>
+    </>
+  );
+}

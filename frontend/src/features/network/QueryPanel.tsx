@@ -1,0 +1,70 @@
+import { SegmentedControl, Stack, Text } from "@mantine/core";
+import type { ReactElement } from "react";
+
+import { ErrorAlert, Loaded } from "../../components/Loaded";
+import { AnswerCards } from "../query/AnswerCards";
+import { Caveats } from "../query/Caveats";
+import { Given } from "../query/Given";
+import type { Mode } from "../query/question";
+import type { Answer } from "./useAnswers";
+import type { Study } from "./useStudy";
+
+const MODES = [
+  { value: "observed", label: "Observe" },
+  { value: "set", label: "Set" },
+];
+const HINTS: Record<Mode, string> = {
+  observed: "Click a state, or type a number, that you have observed.",
+  set: "Click a state, or type a number, that you would bring about.",
+};
+
+export function QueryPanel(props: Study): ReactElement {
+  const { variables, question, onAsk, mode, onMode, priors, posteriors, selected } = props;
+  const answer = posteriors.isPlaceholderData ? undefined : posteriors.data?.answer;
+  const last = posteriors.data?.answer;
+  const busy = posteriors.isFetching;
+  return (
+    <Stack gap="xs">
+      <SegmentedControl
+        size="xs"
+        aria-label="A click will"
+        data={MODES}
+        value={mode}
+        onChange={onMode}
+      />
+      <Given {...{ question, onAsk, busy }} whileEmpty={HINTS[mode]} />
+      {question.size > 0 && <ErrorAlert error={posteriors.error} />}
+      {/* Hidden rather than removed while they are out of date, so that the cards stay put. */}
+      <Stack gap="xs" style={{ visibility: answer ? undefined : "hidden" }}>
+        {last && <Caveats answer={last} />}
+        {last?.effect && <CausalReading effect={last.effect} />}
+      </Stack>
+      <Loaded query={priors}>
+        {(prior) => (
+          <AnswerCards
+            {...{ variables, question, onAsk, mode, selected, busy }}
+            answerOf={(name) => ({
+              prior: prior.answer.marginals[name] ?? {},
+              posterior: answer?.marginals[name],
+              observing: answer?.effect?.observed?.[name],
+              ranges: answer?.effect?.ranges[name],
+              unsupported: answer?.unsupported?.includes(name),
+            })}
+          />
+        )}
+      </Loaded>
+    </Stack>
+  );
+}
+
+function CausalReading({ effect }: { effect: NonNullable<Answer["effect"]> }): ReactElement {
+  return (
+    <Text size="xs" c="dimmed" style={{ overflowWrap: "anywhere" }}>
+      {effect.assumption}
+      {Object.entries(effect.adjustment).map(
+        ([name, others]) =>
+          ` To estimate the effect of ${name} from data, adjust for ${others.join(", ") || "nothing"}.`,
+      )}
+    </Text>
+  );
+}

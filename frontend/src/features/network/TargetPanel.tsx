@@ -1,0 +1,133 @@
+import { Anchor, Button, NativeSelect, Stack, Text } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
+import { useMemo, useState, type ReactElement } from "react";
+
+import { api, unwrap } from "../../api/client";
+import { atNetwork } from "../../api/networks";
+import { Chart } from "../../components/chart/Chart";
+import { formatNumber, plural } from "../../components/format";
+import { Loaded } from "../../components/Loaded";
+import { Notes } from "../../components/Notes";
+import { usePalette } from "../../components/palette";
+import { useUrlState } from "../../components/useUrlState";
+import { Given } from "../query/Given";
+import { valuesOf } from "../query/question";
+import { targetWords, tornadoOption, WAYS, wordSwing, type Drivers } from "./tornado";
+import type { Targeted } from "./WithTarget";
+
+const BATCH = 12;
+const ROW_HEIGHT = 28;
+
+export function TargetPanel(props: Targeted): ReactElement {
+  const { network, variables, target, question, onAsk, arcs, onSelect } = props;
+  const states = variables.find(({ name }) => name === target)?.states ?? [];
+  const [wanted, setState] = useUrlState("state");
+  const observed = valuesOf(question, "observed").filter(([name]) => name !== target);
+  const body = {
+    target,
+    state: states.find((state) => state === wanted),
+    evidence: Object.fromEntries(observed),
+    arcs,
+  };
+  const query = useQuery({
+    queryKey: ["drivers", network.id, body],
+    queryFn: ({ signal }) =>
+      unwrap<unknown, Drivers>(
+        api.POST("/api/networks/{network_id}/drivers", { ...atNetwork(network.id), body, signal }),
+      ),
+    staleTime: Infinity,
+  });
+  return (
+    <>
+      {states.length > 0 && (
+        <NativeSelect
+          size="xs"
+          label="Its state"
+          data={[...states]}
+          value={body.state ?? query.data?.state ?? ""}
+          onChange={(event) => setState(event.currentTarget.value)}
+        />
+      )}
+      {question.size > 0 && <Given {...{ question, onAsk }} busy={false} whileEmpty="" />}
+      {question.size > observed.length && (
+        <Text size="xs" c="dimmed">
+          Only what is observed of the other variables counts here.
+        </Text>
+      )}
+      <Loaded query={query}>{(found) => <Ranking found={found} onSelect={onSelect} />}</Loaded>
+    </>
+  );
+}
+
+interface RankingProps {
+  found: Drivers;
+  onSelect: (variable: string) => void;
+}
+
+function Ranking({ found, onSelect }: RankingProps): ReactElement {
+  const palette = usePalette();
+  const [limit, setLimit] = useState(BATCH);
+  const shown = useMemo(
+    () => ({ ...found, drivers: found.drivers.slice(0, limit) }),
+    [found, limit],
+  );
+  const option = useMemo(() => tornadoOption(shown, palette), [shown, palette]);
+  const word = targetWords(found);
+  const { drivers } = shown;
+  if (drivers.length === 0) {
+    return <Text size="sm">In this network, no other variable moves {found.target}.</Text>;
+  }
+  return (
+    <>
+      <Chart
+        option={option}
+        label={`Tornado chart of ${plural(drivers.length, "driver")} of ${found.target}`}
+        fileName={`Drivers of ${found.target}`}
+        height={80 + ROW_HEIGHT * drivers.length}
+      />
+      <Text size="xs" c="dimmed">
+        The dashed line is where it stands now, {word(found.baseline)}. Each driver is moved over
+        its states, or from its 10th to its 90th percentile.
+      </Text>
+      <Notes notes={found.notes} color="gray" />
+      <Stack
+        component="ol"
+        aria-label="Drivers"
+        gap={8}
+        p={0}
+        m={0}
+        fz="xs"
+        style={{ listStyle: "none", overflowWrap: "anywhere" }}
+      >
+        {drivers.map((driver) => (
+          <li key={driver.variable}>
+            <Anchor
+              component="button"
+              size="sm"
+              fw={600}
+              ta="left"
+              onClick={() => onSelect(driver.variable)}
+            >
+              {driver.variable}
+            </Anchor>
+            {WAYS.map(({ way, title }) => (
+              <div key={way}>
+                {title}: {wordSwing(driver[way], word)}
+              </div>
+            ))}
+            <Text inherit c="dimmed">
+              {driver.setting_range &&
+                `In equivalent networks, setting it moves the target by ${driver.setting_range.map(word).join(" to ")}. `}
+              {driver.adjustment && `Adjust for ${driver.adjustment.join(", ") || "nothing"}.`}
+            </Text>
+          </li>
+        ))}
+      </Stack>
+      {found.drivers.length > limit && (
+        <Button variant="default" size="xs" onClick={() => setLimit(limit + BATCH)}>
+          Show more of the other {formatNumber(found.drivers.length - limit)}
+        </Button>
+      )}
+    </>
+  );
+}

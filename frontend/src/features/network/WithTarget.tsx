@@ -1,0 +1,40 @@
+import { Select, Stack } from "@mantine/core";
+import type { ComponentType, ReactElement } from "react";
+
+import { EmptyState } from "../../components/EmptyState";
+import type { Study } from "./useStudy";
+
+export type Targeted = Study & { target: string };
+
+interface WithTargetProps {
+  study: Study;
+  /** What choosing a target will give. */
+  purpose: string;
+  Panel: ComponentType<Targeted>;
+}
+
+/** Asks for the page's one target, and shows a panel that needs it. */
+export function WithTarget({ study, purpose, Panel }: WithTargetProps): ReactElement {
+  const { names, target, onTarget } = study;
+  return (
+    <Stack gap="sm">
+      <Select
+        size="xs"
+        label="Target"
+        placeholder="Choose a variable"
+        data={names.toSorted((a, b) => a.localeCompare(b))}
+        value={target}
+        onChange={onTarget}
+        limit={200}
+        nothingFoundMessage="No such variable"
+        allowDeselect={false}
+        searchable
+      />
+      {target === null ? (
+        <EmptyState title="Choose a target">{purpose}</EmptyState>
+      ) : (
+        <Panel key={target} {...study} target={target} />
+      )}
+    </Stack>
+  );
+}

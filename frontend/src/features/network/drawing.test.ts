@@ -1,0 +1,51 @@
+import { expect, test } from "vitest";
+
+import { NO_QUESTION, withValue } from "../query/question";
+import { drawArcs, drawNodes } from "./drawing";
+
+const SET_DOSE = withValue(NO_QUESTION, "dose", "set", 5);
+
+test("a category has bars and a measurement a density, even if a state is called mean", () => {
+  const nodes = drawNodes({
+    variables: [
+      { name: "constructor", states: ["mean", "kind"], takesNumbers: false },
+      { name: "dose", states: [], takesNumbers: true },
+    ],
+    labels: { dose: "Dose (mg)" },
+    tiers: [["dose"]],
+    target: "constructor",
+    question: SET_DOSE,
+    marginals: { constructor: { mean: 0.2, kind: 0.8 }, dose: { mean: 5, sd: 0 } },
+    before: { constructor: { mean: 0.5, kind: 0.5 }, dose: { mean: 3, sd: 1 } },
+  });
+  expect(nodes.get("constructor")).toEqual({
+    target: true,
+    bars: [
+      { state: "mean", probability: 0.2, before: 0.5 },
+      { state: "kind", probability: 0.8, before: 0.5 },
+    ],
+  });
+  expect(nodes.get("dose")).toEqual({
+    label: "Dose (mg)",
+    tier: 0,
+    target: false,
+    evidence: { kind: "set", value: "5" },
+    density: { mean: 5, sd: 0, before: { mean: 3, sd: 1 } },
+  });
+});
+
+test("only arcs into a set variable are cut", () => {
+  const arcs = drawArcs({
+    arcs: [
+      ["age", "dose"],
+      ["dose", "cure"],
+    ],
+    undirected: [["cure", "dose"]],
+    edges: [],
+    question: withValue(SET_DOSE, "cure", "observed", "yes"),
+  });
+  expect(arcs).toMatchObject([
+    { cut: true, undirected: false },
+    { cut: false, undirected: true },
+  ]);
+});

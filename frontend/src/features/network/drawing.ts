@@ -1,0 +1,70 @@
+/** What the graph shows of a network and of an answer. */
+
+import type { Network, Pair } from "../../api/networks";
+import { arcKey, toArcs, type GraphArc } from "../../components/graph/arcs";
+import type { GraphNode, Spread } from "../../components/graph/nodes";
+import { withStrengths } from "../confidence/strengths";
+import type { Marginal } from "../query/marginals";
+import type { Question, Variable } from "../query/question";
+
+type Marginals = Record<string, Marginal>;
+
+export interface NodeContents {
+  variables: readonly Variable[];
+  labels: Record<string, string>;
+  tiers: readonly string[][];
+  target: string | null;
+  question: Question;
+  /** Without them, a node is its name. */
+  marginals?: Marginals;
+  before?: Marginals;
+}
+
+export function drawNodes(contents: NodeContents): Map<string, GraphNode> {
+  const { variables, target, question, marginals, before } = contents;
+  const labels = new Map(Object.entries(contents.labels));
+  const tiers = new Map(contents.tiers.flatMap((names, tier) => names.map((name) => [name, tier])));
+  return new Map(
+    variables.map(({ name, states }): [string, GraphNode] => {
+      const given = question.get(name);
+      const now = marginals?.[name];
+      return [
+        name,
+        {
+          label: labels.get(name),
+          tier: tiers.get(name),
+          target: name === target,
+          evidence: given && { kind: given.mode, value: String(given.value) },
+          ...(now && distribution(states, now, question.size > 0 ? before?.[name] : undefined)),
+        },
+      ];
+    }),
+  );
+}
+
+function distribution(states: readonly string[], now: Marginal, before?: Marginal): GraphNode {
+  const spread = ({ mean = NaN, sd = NaN }: Marginal): Spread => ({ mean, sd });
+  if (states.length === 0) return { density: { ...spread(now), before: before && spread(before) } };
+  return {
+    bars: states.map((state) => ({ state, probability: now[state] ?? 0, before: before?.[state] })),
+  };
+}
+
+export interface ArcContents {
+  arcs: readonly Pair[];
+  /** The arcs to draw without a head. */
+  undirected: readonly Pair[];
+  /** Empty for arcs of one width. */
+  edges: Network["edges"];
+  question: Question;
+}
+
+export function drawArcs({ arcs, undirected, edges, question }: ArcContents): GraphArc[] {
+  const headless = new Set(undirected.flatMap(([a, b]) => [arcKey(a, b), arcKey(b, a)]));
+  const drawn = toArcs(arcs).map((arc) => ({
+    ...arc,
+    undirected: headless.has(arcKey(arc.from, arc.to)),
+    cut: question.get(arc.to)?.mode === "set",
+  }));
+  return edges.length > 0 ? withStrengths(drawn, edges) : drawn;
+}

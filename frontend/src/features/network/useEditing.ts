@@ -1,0 +1,72 @@
+import {
+  useMutation,
+  useQuery,
+  useQueryClient,
+  type FetchQueryOptions,
+} from "@tanstack/react-query";
+import { useMemo } from "react";
+
+import { api, unwrap, type Schemas } from "../../api/client";
+import { atNetwork, type Network, type Pair } from "../../api/networks";
+import { useUrlState } from "../../components/useUrlState";
+import { applyEdits, readEdits, writeEdits, type Edit } from "./edits";
+
+export type Refit = Schemas["Edit"];
+
+export interface Editing {
+  edits: Edit[];
+  /** The arcs with the edits made; undefined without any. */
+  arcs: Pair[] | undefined;
+  refit: Refit | undefined;
+  /** Why the last edit was not made. */
+  refusal: Error | null;
+  busy: boolean;
+  make: (edit: Edit) => void;
+  /** Takes back all but the first `count` edits. */
+  keep: (count: number) => void;
+}
+
+function refitQuery(id: string, arcs: Pair[]): FetchQueryOptions<Refit> {
+  return {
+    queryKey: ["refit", id, arcs],
+    queryFn: () =>
+      unwrap(api.POST("/api/networks/{network_id}/edit", { ...atNetwork(id), body: { arcs } })),
+    staleTime: Infinity,
+  };
+}
+
+/** An edit counts once the server has taken it. Quick ones go in turn, each on top of the last. */
+export function useEditing(network: Network, names: readonly string[]): Editing {
+  const client = useQueryClient();
+  const [written, write] = useUrlState("edits");
+  const edits = useMemo(() => readEdits(written, names), [written, names]);
+  const arcs = useMemo(
+    () => (edits.length > 0 ? applyEdits(network.arcs, edits) : undefined),
+    [network.arcs, edits],
+  );
+  const refit = useQuery({ ...refitQuery(network.id, arcs ?? []), enabled: arcs !== undefined });
+  const change = useMutation({
+    meta: { inline: true },
+    scope: { id: `edit ${network.id}` },
+    async mutationFn(edit: Edit) {
+      const address = location.pathname;
+      const earlier = (): string | null => new URLSearchParams(location.search).get("edits");
+      const before = earlier();
+      const next = [...readEdits(before, names), edit];
+      await client.fetchQuery(refitQuery(network.id, applyEdits(network.arcs, next)));
+      if (location.pathname === address && earlier() === before) write(writeEdits(next, names));
+    },
+  });
+  return {
+    edits,
+    arcs,
+    refit: arcs && refit.data,
+    refusal: change.error ?? (arcs ? refit.error : null),
+    busy: change.isPending,
+    make: change.mutate,
+    keep(count) {
+      change.reset();
+      write(writeEdits(edits.slice(0, count), names));
+    },
+  };
+}

@@ -1,0 +1,118 @@
+import { Group, Table, Text, Title } from "@mantine/core";
+import { useMemo, type ReactElement } from "react";
+
+import type { Schemas } from "../../api/client";
+import { Chart } from "../../components/chart/Chart";
+import { scatterOption } from "../../components/chart/scatter";
+import { Figure } from "../../components/Figure";
+import { formatMeasure, formatNumber } from "../../components/format";
+import { nodeLabel } from "../../components/graph/labels";
+import { usePalette } from "../../components/palette";
+import type { Family } from "./useFamily";
+
+type Coefficient = Schemas["Coefficient"];
+
+/** A linear or logistic family: its coefficients, and how it follows the data. */
+export function Regression({ family }: { family: Family }): ReactElement {
+  const { variable, kind, states, coefficients = [], plots = [], sd, r2, cases } = family;
+  const byState = Map.groupBy(coefficients, ({ state }) => state);
+  return (
+    <>
+      <Title order={2} size="h3" mt={4}>
+        {kind === "linear" ? "Linear regression" : "Logistic regression"}
+      </Title>
+      {[...byState].map(([state, own]) => (
+        <Coefficients
+          key={state}
+          coefficients={own}
+          meaning={
+            state === null
+              ? `Change in ${variable}`
+              : `Change in the log odds of ${state} against ${states[0]}`
+          }
+        />
+      ))}
+      <Group gap="8px 24px">
+        {sd != null && <Figure label="Spread left (SD)">{formatMeasure(sd)}</Figure>}
+        {r2 != null && <Figure label="R²">{formatNumber(r2, 3)}</Figure>}
+        {cases != null && <Figure label="Cases">{formatNumber(cases)}</Figure>}
+      </Group>
+      {plots.map((plot, place) => (
+        <FitPlot key={place} variable={variable} plot={plot} />
+      ))}
+      <Text size="xs" c="dimmed">
+        A coefficient is per unit of its parent, or against the parent's first state, with the other
+        parents held fixed. Intervals take the choice of parents as given.
+      </Text>
+    </>
+  );
+}
+
+function Coefficients(props: { coefficients: Coefficient[]; meaning: string }): ReactElement {
+  return (
+    <Table aria-label="Coefficients" fz="xs" verticalSpacing={3} horizontalSpacing={6}>
+      <Table.Thead>
+        <Table.Tr>
+          <Table.Th style={{ overflowWrap: "anywhere" }}>{props.meaning}</Table.Th>
+          <Table.Th ta="right">Estimate</Table.Th>
+          <Table.Th ta="right" miw={90}>
+            95% interval
+          </Table.Th>
+        </Table.Tr>
+      </Table.Thead>
+      <Table.Tbody>
+        {props.coefficients.map(({ parent, level, estimate, low, high }, place) => {
+          const bounded = low !== null && high !== null;
+          const spread = bounded ? Math.min(Math.abs(estimate), 10 * (high - low)) : null;
+          const word = (value: number): string => formatMeasure(value, spread);
+          return (
+            <Table.Tr key={place}>
+              <Table.Td style={{ overflowWrap: "anywhere" }}>
+                {parent ?? "Intercept"}
+                {level !== null && ` = ${level}`}
+              </Table.Td>
+              <Table.Td ta="right">{word(estimate)}</Table.Td>
+              <Table.Td ta="right" style={{ whiteSpace: "nowrap" }}>
+                {bounded ? `${word(low)} to ${word(high)}` : "–"}
+              </Table.Td>
+            </Table.Tr>
+          );
+        })}
+      </Table.Tbody>
+    </Table>
+  );
+}
+
+function FitPlot({ variable, plot }: { variable: string; plot: Schemas["Plot"] }): ReactElement {
+  const palette = usePalette();
+  const child =
+    plot.state === null
+      ? nodeLabel(variable)
+      : `${nodeLabel(variable, 16)} = ${nodeLabel(plot.state, 12)}`;
+  const option = useMemo(() => {
+    const along = (heights: number[]): number[][] =>
+      plot.x.map((x, place) => [x, heights[place] ?? NaN]);
+    return scatterOption(
+      { name: nodeLabel(plot.parent) },
+      { name: child, shares: plot.state !== null },
+      [
+        {
+          type: "scatter",
+          name: "Data, in groups",
+          color: palette.series[1],
+          symbolSize: 7,
+          data: along(plot.observed),
+        },
+        {
+          type: "line",
+          name: "Fitted",
+          color: palette.series[0],
+          symbol: "none",
+          data: along(plot.fitted),
+        },
+      ],
+    );
+  }, [plot, child, palette]);
+  const title = `${child} against ${plot.parent}`;
+  return <Chart option={option} label={title} fileName={title} height={220} />;
+}

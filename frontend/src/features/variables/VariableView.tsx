@@ -1,0 +1,140 @@
+import { Group, Pagination, Select, Stack, Switch, Text, Title } from "@mantine/core";
+import { useState, type ReactElement } from "react";
+
+import { EmptyState } from "../../components/EmptyState";
+import { Figure } from "../../components/Figure";
+import { formatGain, formatNumber, formatScore, plural } from "../../components/format";
+import { Loaded } from "../../components/Loaded";
+import { Notes } from "../../components/Notes";
+import { formatPercent } from "../../components/percent";
+import { ProbabilityTable } from "./ProbabilityTable";
+import { Regression } from "./Regression";
+import { Relatives } from "./Relatives";
+import { ROWS_PER_PAGE, useFamily, type Families, type Family } from "./useFamily";
+
+const MOST_PAGES = 10_000;
+
+interface VariableViewProps {
+  names: readonly string[];
+  families: Families;
+  selected: string | null;
+  onSelect: (variable: string | null) => void;
+}
+
+export function VariableView(props: VariableViewProps): ReactElement {
+  const { names, selected, onSelect } = props;
+  return (
+    <Stack gap="sm">
+      <Select
+        aria-label="Variable"
+        placeholder="Choose a variable"
+        searchable
+        limit={200}
+        nothingFoundMessage="No such variable"
+        data={names.toSorted((a, b) => a.localeCompare(b))}
+        value={selected}
+        onChange={onSelect}
+        allowDeselect={false}
+      />
+      {selected === null ? (
+        <EmptyState title="No variable is selected">
+          Click a node in the graph, or choose one above, to see how it depends on its parents.
+        </EmptyState>
+      ) : (
+        <FamilyView key={selected} {...props} variable={selected} />
+      )}
+    </Stack>
+  );
+}
+
+function FamilyView({
+  families,
+  variable,
+  onSelect,
+}: VariableViewProps & { variable: string }): ReactElement {
+  const [seenOnly, setSeenOnly] = useState(false);
+  const [page, setPage] = useState(1);
+  const scored = families.tables !== "given";
+  return (
+    <Loaded query={useFamily(families, variable, seenOnly, page)}>
+      {(family) => {
+        const empty = scored ? family.combinations - family.combinations_seen : 0;
+        const rows = seenOnly ? family.combinations_seen : family.combinations;
+        const pages = Math.min(Math.ceil(rows / ROWS_PER_PAGE), MOST_PAGES);
+        return (
+          <>
+            {scored && <ScoreFigures family={family} />}
+            <Relatives {...{ family, scored, onSelect }} />
+            <Notes notes={family.notes} />
+            {family.kind !== "table" ? (
+              <Regression family={family} />
+            ) : (
+              <>
+                <Group justify="space-between" mt={4}>
+                  <Title order={2} size="h3">
+                    Probability table
+                  </Title>
+                  {empty > 0 && (
+                    <Switch
+                      size="xs"
+                      label="Hide rows without data"
+                      checked={seenOnly}
+                      onChange={(event) => {
+                        setSeenOnly(event.currentTarget.checked);
+                        setPage(1);
+                      }}
+                    />
+                  )}
+                </Group>
+                <ProbabilityTable family={family} counted={scored} />
+                {(pages > 1 || page > 1) && (
+                  <Pagination
+                    size="sm"
+                    total={pages}
+                    value={page}
+                    onChange={setPage}
+                    withControls={false}
+                  />
+                )}
+                {scored && (
+                  <Text size="xs" c="dimmed">
+                    {wordTable(family, families.tables === "smoothed")}
+                  </Text>
+                )}
+              </>
+            )}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function ScoreFigures({ family }: { family: Family }): ReactElement {
+  return (
+    <Group gap="8px 24px">
+      <Figure label="Its score">{formatScore(family.score)}</Figure>
+      {/* Measurements' scores have either sign, so they are no shares of their sum. */}
+      {family.kind === "table" && family.share > 0 && family.share <= 1 && (
+        <Figure label="Share of total">{formatPercent(family.share)}</Figure>
+      )}
+      <Figure label="Gain from parents">{formatGain(family.gain)}</Figure>
+    </Group>
+  );
+}
+
+function wordTable({ combinations, combinations_seen }: Family, smoothed: boolean): string {
+  const empty = combinations - combinations_seen;
+  const there = smoothed
+    ? "its overall frequencies stand in"
+    : "every state gets the same probability";
+  return [
+    "Under each probability is the number of cases behind it.",
+    smoothed
+      ? "Probabilities are smoothed, so that few cases never make a state impossible."
+      : "These are plain frequencies, which the Network page smooths.",
+    empty > 0
+      ? `No case has ${formatNumber(empty)} of the ${plural(combinations, "combination")} of the parents: there, ${there}.`
+      : "",
+  ].join(" ");
+}
