@@ -242,3 +242,19 @@ def test_interventions_combine_with_the_rest():
     assert [column.use for column in prepared.profile.columns[3:]] == ["interventions", "weight"]
     with pytest.raises(InputError, match="set 'z', which is not a variable"):
         read(text, interventions={"column": "set", "targets": {"1": ["z"]}})
+
+
+@pytest.mark.parametrize("choices", [{}, FIT, {"gaps": "fill"}, {"held_out": 0.5}], ids=str)
+def test_columns_with_the_same_texts_are_read_as_each_is_alone(choices):
+    chance = np.random.default_rng(7)
+    kinds = [["low", "high", "mid", ""], ["1", "2", "9", "NA"], ["yes", ""], ["u", "U", "v"]]
+    columns = {
+        f"{kind[0]} {n}": chance.choice(kind, 40, p=chance.dirichlet([2] * len(kind)))
+        for kind in kinds
+        for n in range(6)
+    }
+    together = read(pd.DataFrame(columns), **choices)
+    # A column with a choice of its own is read by itself.
+    alone = read(pd.DataFrame(columns), **choices, columns={name: {} for name in columns})
+    assert together.table.digest == alone.table.digest
+    assert (together.profile, together.encoder) == (alone.profile, alone.encoder)

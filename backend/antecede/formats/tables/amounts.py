@@ -89,7 +89,7 @@ def units_of(entries: Entries, among: Mask) -> Counter[str]:
     places = np.flatnonzero(among & entries.vocabulary.has_unit[entries.texts])
     spellings: Counter[str] = Counter()
     for unit, count in zip(
-        entries.vocabulary.units(entries.texts[places]), entries.counts[places], strict=True
+        entries.vocabulary.units.spell(entries.texts[places]), entries.counts[places], strict=True
     ):
         spellings[unit] += int(count)
     units: Counter[str] = Counter()
@@ -117,14 +117,14 @@ def _with_unit(
     # One letter on a few numbers is more often a code, as in `12a` or `5k`, than their unit.
     if rows < ONE_UNIT * units.total() or (len(unit) == 1 and rows < bare_rows):
         return plain
-    found = vocabulary.units(entries.texts[places])
+    found = vocabulary.units.spell(entries.texts[places])
     same = {spelling for spelling in set(found) if same_unit(spelling, unit)}
     places = places[[spelling in same for spelling in found]]
-    bare = vocabulary.without_units(entries.texts[places])
+    bare, texts = vocabulary.amounts, entries.texts[places]
     fallback = plain.decimal if bare_rows else usual
-    decimal, notes = _decimal_mark(name, bare, np.arange(len(places)), chosen, fallback)
+    decimal, notes = _decimal_mark(name, bare, texts, chosen, fallback)
     values = plain.values.copy()
-    values[places] = bare.values(decimal)
+    values[places] = bare.values(decimal)[texts]
     words = f"'{name}' is read as numbers, in the unit '{unit}'."
     notes.append(note(words, name, remedy("Read as categories", kind="category")))
     return Amounts(values, decimal, (plain.notes if bare_rows else []) + notes, unit)

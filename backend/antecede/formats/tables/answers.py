@@ -108,7 +108,7 @@ def _parts(text: str, separator: str) -> list[str]:
 def _often_lists(column: Column) -> bool:
     if column.kind != "category" or not 2 < column.distinct <= MOST_LISTS:
         return False
-    listing = column.counts[column.vocabulary.has_separator[column.texts]].sum()
+    listing = column.counts.dot(column.vocabulary.has_separator.take(column.texts))
     return bool(listing >= LISTED_SHARE * column.filled)
 
 

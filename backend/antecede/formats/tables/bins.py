@@ -27,7 +27,7 @@ def cut_points(
         return sorted({round(float(edge), decimals) for edge in edges[1:-1]})
     quantiles = np.searchsorted(below * choices.bins, below[-1] * np.arange(1, choices.bins))
     # A cut at the largest value would leave nothing above it: it goes just below instead.
-    lasts = np.unique(np.minimum(quantiles, len(values) - 2))
+    lasts = sorted({min(place, len(values) - 2) for place in quantiles.tolist()})
     steps = [(float(values[last]), float(values[last + 1])) for last in lasts]
     return [_short(*step) if side == "below" else _short(*step[::-1]) for step in steps]
 
@@ -64,7 +64,8 @@ def _cumulative(values: Values, weights: Values) -> tuple[Values, Values]:
     else:
         order = np.argsort(values)
         values, below = values[order], np.cumsum(weights[order])
-    is_last = np.append(values[1:] != values[:-1], True)[: len(values)]
+    is_last = np.ones(len(values), np.bool_)
+    is_last[:-1] = values[1:] != values[:-1]
     return values[is_last], below[is_last]
 
 

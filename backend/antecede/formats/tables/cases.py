@@ -9,7 +9,7 @@ from antecede.core.errors import InputError
 from antecede.formats.tables.amounts import usual_decimal_mark
 from antecede.formats.tables.answers import answers_in, as_tick_boxes, option_column, split_note
 from antecede.formats.tables.cells import Cells
-from antecede.formats.tables.columns import Column, read_column
+from antecede.formats.tables.columns import Column, ColumnReader
 from antecede.formats.tables.entries import Mask, entries_of
 from antecede.formats.tables.files import Source
 from antecede.formats.tables.gaps import gap_policy
@@ -157,7 +157,7 @@ def _columns(
     reading: Reading, cells: Cells, preparation: Preparation, only: set[str] | None = None
 ) -> dict[str, Column]:
     layout, columns = reading.layout, {}
-    usual = usual_decimal_mark(cells, layout.separator, None)
+    reader = ColumnReader(preparation, usual_decimal_mark(cells, layout.separator, None))
     default = ColumnChoices(bins=preparation.bins)
     interventions = preparation.interventions and preparation.interventions.column
     named = {preparation.weight, interventions, *preparation.where}
@@ -165,8 +165,7 @@ def _columns(
         exists = layout.header[place] or name in named or cells.numbers[place].any()
         if exists and (only is None or name in only):
             choices, order = _choices(preparation, name, default), reading.orders.get(name, [])
-            entries = entries_of(cells, place)
-            columns[name] = read_column(name, entries, choices, preparation, usual, order)
+            columns[name] = reader.read(name, entries_of(cells, place), choices, order)
     return columns
 
 

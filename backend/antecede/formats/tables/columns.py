@@ -1,7 +1,8 @@
 """What a column holds: its values, its gaps, and whether the values are numbers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +28,7 @@ class Column(Entries):
 
     Attributes:
         chosen_markers: The gap markers that the user gave, for it or for the table.
+        pattern: The same for all plain columns with the same few texts, which are read alike.
         order: The order of states that the file declares.
         ticks: For a column of tick boxes, the state of each text that the file has.
         source, option: For one of several answers, the column that lists them, and the answer.
@@ -46,6 +48,7 @@ class Column(Entries):
     ticks: Mapping[str, str] = field(default_factory=dict)
     source: str | None = None
     option: str | None = None
+    pattern: bytes | None = None
 
     @cached_property
     def present(self) -> Mask:
@@ -65,7 +68,7 @@ class Column(Entries):
 
     @cached_property
     def is_whole(self) -> bool:
-        return self.is_numeric and not (self.values[self.present] % 1).any()
+        return self.is_numeric and not (np.floor(self.values) < self.values)[self.present].any()
 
     @cached_property
     def distinct(self) -> int:
@@ -77,12 +80,44 @@ class Column(Entries):
     def markers(self) -> list[str]:
         return self.spelt(self.is_gap & (self.texts != EMPTY))[:MOST_MARKERS] if self.gaps else []
 
-    @property
-    def has_units(self) -> bool:
-        return bool(self.vocabulary.has_unit[self.texts].any())
+    @cached_property
+    def has_numbers(self) -> bool:
+        """Whether any cell is one, if only with a unit."""
+        return not np.isnan(self.values).all() or bool(self.vocabulary.has_unit[self.texts].any())
+
+    def alike(self, name: str, entries: Entries) -> "Column":
+        """Another column with this pattern. It keeps all that follows from the texts alone."""
+        other = copy(self)
+        gaps = int(entries.counts[self.is_gap].sum()) if self.gaps else 0
+        vars(other).update(vars(entries), name=name, gaps=gaps)
+        return other
 
     def gap_rows(self) -> Mask:
         return self.is_gap.take(self.cells)
+
+
+class ColumnReader:
+    """A wide table has thousands of columns with the same few texts, and those are judged once."""
+
+    def __init__(self, preparation: Preparation, usual: DecimalMark) -> None:
+        self._preparation, self._usual = preparation, usual
+        self._patterns: dict[bytes, Column] = {}
+
+    def read(
+        self, name: str, entries: Entries, choices: ColumnChoices, order: Sequence[str]
+    ) -> Column:
+        is_plain = len(entries.texts) <= MOST_CATEGORIES and name not in self._preparation.columns
+        pattern = entries.texts.tobytes() if is_plain and not order else None
+        if pattern in self._patterns:
+            return self._patterns[pattern].alike(name, entries)
+        column = read_column(name, entries, choices, self._preparation, self._usual, order)
+        if not pattern or column.notes or (column.is_numeric and not column.is_whole):
+            return column
+        column = replace(column, pattern=pattern)
+        # Worked out now, so that every column that is alike has them.
+        for fact in ("is_whole", "distinct", "markers", "has_numbers"):
+            getattr(column, fact)
+        return self._patterns.setdefault(pattern, column)
 
 
 def read_column(

@@ -93,15 +93,21 @@ def split(cases: Cases) -> tuple[Part, Part | None]:
 
 
 def fit_variables(cases: Cases, training: Part) -> list[Variable]:
-    return [
-        fit_variable(
-            column,
-            entry_weights(column, training),
-            cases.policies[column.name],
-            column.choices.cut_side or cases.preparation.cut_side,
-        )
-        for column in cases.kept
-    ]
+    """Columns of one pattern are fitted once, where their counts decide nothing."""
+    variables = []
+    fitted: dict[bytes, Variable] = {}
+    for column in cases.kept:
+        weights, gaps = entry_weights(column, training), cases.policies[column.name]
+        has_all = np.count_nonzero(weights) == len(weights)
+        pattern = column.pattern if has_all and gaps != "fill" else None
+        if pattern in fitted:
+            variables.append(fitted[pattern].alike(column.name, weights))
+            continue
+        side = column.choices.cut_side or cases.preparation.cut_side
+        variables.append(fit_variable(column, weights, gaps, side))
+        if pattern and not variables[-1].notes:
+            fitted[pattern] = variables[-1]
+    return variables
 
 
 def entry_weights(column: Column, part: Part) -> Values:

@@ -19,7 +19,11 @@ def likely_gaps(column: Column) -> list[str]:
     """The texts of codes at either end of the column's numbers."""
     if column.choices.gap_markers == [] or column.order or not column.is_numeric:
         return []
-    values = np.unique(column.values[column.present])
+    values = column.values[column.present]
+    low, high = float(values.min()), float(values.max())
+    if not (low == 0 or _are_codes([low], LOW_CODE) or _are_codes([high], HIGH_CODE)):
+        return []
+    values = np.unique(values)
     codes = [*_low_codes(values), *_outlying(values[::-1], HIGH_CODE)]
     others = values[~np.isin(values, codes)] if codes else values
     if len(others) > MOST_CATEGORIES and others[0] == 0 and _is_far(others, 1):
@@ -30,8 +34,9 @@ def likely_gaps(column: Column) -> list[str]:
 def gap_code_note(column: Column, codes: list[str]) -> Note:
     rows = int(column.counts[column.matching(codes, column.decimal)].sum())
     words = (
-        f"In '{column.name}', {quoted(codes)} ({counted(rows, 'row')}) lies apart from the other "
-        "values. It is read as a number, but may be a code for a gap."
+        f"In '{column.name}', {quoted(codes)} ({counted(rows, 'row')}) "
+        f"{'lie' if len(codes) > 1 else 'lies'} apart from the other values, and may be a code for "
+        "a gap. Until marked as one, it counts as a number."
     )
     markers = list(dict.fromkeys([*(column.choices.gap_markers or column.markers), *codes]))
     return note(words, column.name, remedy("Treat as gaps", gap_markers=[*markers]))

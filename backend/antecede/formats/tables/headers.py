@@ -45,9 +45,8 @@ def header_row(top: Rows, expected: Collection[str]) -> tuple[int, bool]:
         return number - 1, False
     if number != rows[0][0]:
         return number, False
-    if _is_data(header, columns) or _share_like_data(header, columns, top) >= 2 / 3:
-        return 0, False
-    return number, _share_like_data(header, columns, top) >= 1 / 3
+    like_data = 1 if _is_data(header, columns) else _share_like_data(header, columns, top)
+    return (0, False) if like_data >= 2 / 3 else (number, like_data >= 1 / 3)
 
 
 def joined(first: list[str], second: list[str]) -> list[str]:

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING
 
 import polars as pl
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 SEPARATORS = "\t;|,"
 TOP_ROWS, TOP_CHARACTERS = 200, 2_000_000
+ENOUGH_ROWS, ENOUGH_CHARACTERS = 30, 200_000
 R_BARE = re.compile(r"[-+.,:\deE]*|NA|NaN|-?Inf|TRUE|FALSE")
 OTHER_FORMATS = {
     "JSON": re.compile(r'\s*(?:\[\s*)?\{\s*"|\s*\[\s*\['),
@@ -53,7 +54,7 @@ def find_layout(
     text: Delimited, name: str, preparation: Preparation, expected: Collection[str] = ()
 ) -> Layout:
     """A row with `expected` names is the header."""
-    start = text.start(TOP_CHARACTERS)
+    start = _start(text)
     for kind, opening in OTHER_FORMATS.items():
         if text.is_text_file and opening.match(start):
             raise InputError(f"'{name}' holds {kind}. Save the table as CSV or an Excel workbook.")
@@ -81,6 +82,14 @@ def find_layout(
     from_r = text.is_text_file and preparation.r_gaps and not preparation.verbatim
     r_gap = _r_gap(start, separator) if from_r else None
     return Layout(separator, number, above, r_gap, header, names, top, notes + name_notes)
+
+
+def _start(text: Delimited) -> str:
+    """The first lines: fewer of them where they are long."""
+    start = text.start(TOP_CHARACTERS)
+    lines = start.split("\n", ENOUGH_ROWS + (text.header_row or 0))
+    end = start.find("\n", max(len(start) - len(lines[-1]), ENOUGH_CHARACTERS))
+    return start if end < 0 else start[: end + 1]
 
 
 def _header_notes(top: Rows, number: int, in_doubt: bool) -> list[Note]:
@@ -115,9 +124,9 @@ def _r_gap(start: str, separator: str) -> str | None:
 
 def _top(start: str, separator: str) -> Rows:
     rows = _split(start, separator)
-    cells = pl.Series([cell for row in rows for cell in row], dtype=pl.String)
-    clean = iter(cleaned(cells).to_list())
-    return [list(islice(clean, len(row))) for row in rows]
+    texts = list(set(chain.from_iterable(rows)))
+    clean = dict(zip(texts, cleaned(pl.Series(texts, dtype=pl.String)).to_list(), strict=True))
+    return [list(map(clean.__getitem__, row)) for row in rows]
 
 
 def _split(start: str, separator: str) -> Rows:

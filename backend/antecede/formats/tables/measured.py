@@ -13,9 +13,9 @@ from antecede.formats.tables.layout import Layout
 from antecede.formats.tables.vocabulary import MEASURED, Numbering
 
 SMALL_FILE = 4_000_000
-FEWEST_VALUES = 13
-# Not 1.234 or 1,234, which could also be thousands.
-FRACTION = re.compile(r"-?(?![1-9]\d{0,2}[.,]\d{3}$)\d+([.,])\d+(?:[eE][-+]?\d+)?")
+FEWEST_VALUES, SAMPLE_ROWS = 13, 60
+# Not 1.234 or 1,234, which could also be thousands, nor others so short that they soon repeat.
+FRACTION = re.compile(r"-?(?=.{6})(?![1-9]\d{0,2}[.,]\d{3}$)\d+([.,])\d+(?:[eE][-+]?\d+)?")
 
 
 class Measured:
@@ -23,7 +23,7 @@ class Measured:
 
     def __init__(self, layout: Layout, size: int, categories: Collection[str]) -> None:
         self._width = len(layout.names)
-        top = zip_longest(*layout.top[layout.rows_above :], fillvalue="")
+        top = zip_longest(*layout.top[layout.rows_above :][:SAMPLE_ROWS], fillvalue="")
         marks = {
             place: _decimal_mark(cells)
             for place, (name, cells) in enumerate(zip(layout.names, top, strict=False))
@@ -62,8 +62,6 @@ class Measured:
 def _decimal_mark(cells: tuple[str, ...]) -> DecimalMark | None:
     """The mark of a column whose first rows are largely fractions that don't repeat."""
     distinct = set(cells)
-    if len(distinct) < max(FEWEST_VALUES, len(cells) // 4):
-        return None
     marks = [found[1] for cell in distinct if (found := FRACTION.fullmatch(cell))]
     if len(marks) < max(FEWEST_VALUES, len(distinct) // 2) or len(set(marks)) > 1:
         return None

@@ -23,7 +23,7 @@ def profile_of(
     cases: Cases, fitted: list[Variable], table: Table, held_out: Table | None
 ) -> Profile:
     variables = {variable.encoder.name: variable for variable in fitted}
-    codes = {column.name: likely_gaps(column) for column in cases.kept}
+    codes = _likely_gaps(cases.kept)
     together = shared_gaps(cases.kept)
     weighting, weights = cases.weighting, None
     likely = [] if weighting else [c.name for c in cases.kept if is_likely_weight(c)]
@@ -75,6 +75,12 @@ def profile_of(
         shared_gaps=together,
         where_values={n: commonest(c, LISTED_VALUES) for n, c in cases.where_columns.items()},
     )
+
+
+def _likely_gaps(columns: list[Column]) -> dict[str, list[str]]:
+    unlike = {column.pattern or column.name: column for column in columns}
+    codes = {key: likely_gaps(column) for key, column in unlike.items()}
+    return {column.name: codes[column.pattern or column.name] for column in columns}
 
 
 def _variable_notes(

@@ -100,9 +100,9 @@ def _is_remark(column: Column) -> bool:
 
 
 def _holds_dates(column: Column) -> bool:
-    dated = column.counts[column.present & column.vocabulary.is_date[column.texts]].sum()
-    if column.distinct > 1 and dated > 0.9 * column.filled:
-        return True
+    is_date = column.vocabulary.is_date.take(column.texts)
+    if np.count_nonzero(is_date) and column.distinct > 1:
+        return bool(column.counts[column.present & is_date].sum() > 0.9 * column.filled)
     named = column.distinct > MOST_CATEGORIES and DATE_NAME.search(column.name) is not None
     return named and bool((column.values[column.present] > EARLIEST_DATE).all())
 

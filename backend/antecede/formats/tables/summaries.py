@@ -35,7 +35,7 @@ def summarise(
         name=column.name,
         role=role,
         kind=column.kind,
-        numeric=column.is_numeric or not np.isnan(column.values).all() or column.has_units,
+        numeric=column.has_numbers,
         distinct=column.distinct,
         gaps=column.gaps,
         gap_policy=gaps,
@@ -63,7 +63,7 @@ def commonest(column: Column, most: int) -> list[StateCount]:
 
 
 def _histogram(column: Column, weighting: Weighting | None) -> Histogram:
-    counts = column.counts
+    counts = column.counts.astype(np.float64)
     if weighting:
         counts = np.bincount(column.cells, weighting.scaled(weighting.values), len(counts))
     values, counts = column.values[column.present], counts[column.present]
@@ -76,8 +76,8 @@ def _histogram(column: Column, weighting: Weighting | None) -> Histogram:
     shares = (values - low) / width  # Squares of the values themselves could overflow.
     places = np.minimum(shares * steps, steps - 1).astype(np.intp)
     cases = counts.sum()
-    mean = float(shares @ counts / cases)
-    variance = float(np.square(shares - mean) @ counts / max(cases - 1, 1))
+    mean = float((shares * counts).sum() / cases)
+    variance = float((np.square(shares - mean) * counts).sum() / max(cases - 1, 1))
     return Histogram(
         low=low,
         high=high,

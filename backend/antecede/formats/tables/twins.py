@@ -11,20 +11,22 @@ from antecede.formats.tables.entries import Values
 from antecede.formats.tables.profile import Note, note, quoted, remedy
 
 FEWEST_ROWS = 30  # Outside the commonest value. With fewer, columns agree by chance.
+START_ROWS = 64
 SAMPLE_CELLS, MOST_MEASUREMENTS, SPARE_ROWS = 2_000_000, 600, 8
 UNEXPLAINED = 1e-6  # of a measurement's variance, at most: rounding leaves a little
 
 
 def twin_notes(columns: list[Column]) -> dict[str, Note]:
     """A note for each column whose values correspond one to one with an earlier column's."""
-    by_counts = defaultdict(list)
+    by_start = defaultdict(list)
     for column in columns:
         rows = len(column.cells)
         repeats = len(column.texts) <= min(MAX_STATES, rows // 4)
-        if repeats and rows - column.counts.max() >= FEWEST_ROWS:
-            by_counts[np.sort(column.counts).tobytes()].append(column)
+        if repeats and rows - max(counts := column.counts.tolist()) >= FEWEST_ROWS:
+            start = column.cells[:START_ROWS]
+            by_start[*sorted(counts), (start == start[0]).tobytes()].append(column)
     notes = {}
-    for candidates in (group for group in by_counts.values() if len(group) > 1):
+    for candidates in (group for group in by_start.values() if len(group) > 1):
         first_with: dict[bytes, str] = {}
         for column in candidates:
             first = first_with.setdefault(_pattern(column), column.name)

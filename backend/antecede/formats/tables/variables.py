@@ -34,6 +34,12 @@ class Variable:
     cases: list[float]
     notes: list[Note]
 
+    def alike(self, name: str, weights: Values) -> "Variable":
+        """For another column with the same entries, all of which training rows have."""
+        cases = np.bincount(self.codes, weights)[: len(self.states)].tolist()
+        encoder = self.encoder.model_copy(update={"name": name})
+        return Variable(encoder, self.states, self.codes, cases, [])
+
     def known_codes(self) -> Codes:
         """Each entry's place in the encoder's states, or GAP."""
         if len(self.states) == len(self.encoder.states):

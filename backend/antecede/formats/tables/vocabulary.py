@@ -91,16 +91,23 @@ class Vocabulary:
             self._among[words] = self.texts.str.to_lowercase().is_in(words).to_numpy()
         return self._among[words]
 
-    def units(self, numbers: NDArray[np.integer]) -> list[str]:
-        return self.texts.gather(numbers).str.extract(WITH_UNIT, 2).to_list()
-
-    def without_units(self, numbers: NDArray[np.integer]) -> "Vocabulary":
-        return Vocabulary(self.texts.gather(numbers).str.extract(WITH_UNIT, 1))
-
     @cached_property
     def has_unit(self) -> NDArray[np.bool_]:
         has_unit: NDArray[np.bool_] = self.texts.str.contains(WITH_UNIT).to_numpy()
         return has_unit & np.isnan(self.with_point)
+
+    @cached_property
+    def units(self) -> "Vocabulary":
+        """By the same numbers: the `kg` of `72 kg`."""
+        return self._part(2)
+
+    @cached_property
+    def amounts(self) -> "Vocabulary":
+        """By the same numbers: the `72` of `72 kg`."""
+        return self._part(1)
+
+    def _part(self, group: int) -> "Vocabulary":
+        return Vocabulary(self.texts.str.extract(WITH_UNIT, group).fill_null(""))
 
     @cached_property
     def has_digit(self) -> NDArray[np.bool_]:
