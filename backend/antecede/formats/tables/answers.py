@@ -20,7 +20,7 @@ TICKS = {"yes", "y", "x", "true", "checked", "selected", "ticked", "on", "ja", "
 TICKS |= {"✓", "✔", "☑"}
 SEPARATORS = ";|,"
 MOST_SPELLINGS, MOST_OPTIONS, MOST_LISTS = 8, 50, 100_000
-LISTED_SHARE, COMMON_SHARE = 0.1, 0.8
+FEWEST_LISTS, LISTED_SHARE, COMMON_SHARE = 3, 0.05, 0.8
 
 
 def as_tick_boxes(column: Column, choices: ColumnChoices) -> Column:
@@ -109,7 +109,7 @@ def _often_lists(column: Column) -> bool:
     if column.kind != "category" or not 2 < column.distinct <= MOST_LISTS:
         return False
     listing = column.counts.dot(column.vocabulary.has_separator.take(column.texts))
-    return bool(listing >= LISTED_SHARE * column.filled)
+    return bool(listing >= max(FEWEST_LISTS, LISTED_SHARE * column.filled))
 
 
 def _options(lists: list[list[str]], texts: list[str], separator: str) -> dict[str, list[int]]:

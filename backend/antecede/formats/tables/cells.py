@@ -92,7 +92,7 @@ def read_cells(
         block = blocks.pop()
         numbers[:, end - block.shape[1] : end] = tidy[block]
         end -= block.shape[1]
-    lines = np.arange(numbers.shape[1]) + layout.rows_above + 1
+    lines = np.arange(numbers.shape[1]) + 1 + (layout.rows_above if text.sheets else 0)
     if text.is_text_file and reader.lines:
         lines = np.concatenate(reader.lines)
     notes = _short_row_notes(reader.short_lines) + _r_notes(reader.r_gaps)

@@ -65,7 +65,7 @@ def commonest(column: Column, most: int) -> list[StateCount]:
 def _histogram(column: Column, weighting: Weighting | None) -> Histogram:
     counts = column.counts.astype(np.float64)
     if weighting:
-        counts = np.bincount(column.cells, weighting.scaled(weighting.values), len(counts))
+        counts[:] = np.bincount(column.cells, weighting.scaled(weighting.values), len(counts))
     values, counts = column.values[column.present], counts[column.present]
     low, high = least, greatest = float(values.min()), float(values.max())
     steps = HISTOGRAM_STEPS

@@ -72,7 +72,7 @@ def frequency_column(columns: list[Column]) -> Column | None:
             return column
         if untouched and _could_be_counts(column):
             others = [other for other in columns if other is not column]
-            if _lists_combinations(others, column):
+            if _lists_combinations(others, column, column is columns[-1]):
                 return column
     return None
 
@@ -126,16 +126,17 @@ def _could_be_counts(column: Column) -> bool:
     return bool(column.distinct > 1 and column.values[column.present].min() >= 0)
 
 
-def _lists_combinations(others: list[Column], counts: Column) -> bool:
+def _lists_combinations(others: list[Column], counts: Column, is_last: bool) -> bool:
     rows = len(counts.cells)
     if not others or counts.gaps or any(other.measured is not None for other in others):
         return False
     sizes = [len(other.texts) for other in others]
-    is_r_table = counts.name == "Freq"
+    is_r_table = is_last and counts.name == "Freq"
     if (len(others) == 1 and not is_r_table) or (len(others) > 1 and max(sizes) * 4 > rows * 3):
         return False
     if len(np.unique(np.stack([other.cells for other in others], axis=1), axis=0)) < rows:
         return False
     # Cases would repeat among so few combinations. Among many, most are counted once.
-    mostly_once = counts.values[np.argmax(counts.counts)] == 1 and counts.name.lower() != "n"
+    once = counts.counts[counts.values == 1].sum()
+    mostly_once = is_last and counts.values.min() == 1 and once * 2 > rows
     return bool(is_r_table or mostly_once or rows * rows >= 4 * prod(sizes))
