@@ -1,7 +1,7 @@
 """The metrics and K2 as the textbooks write them, on columns of text. Slow, and easy to check."""
 
 from collections import Counter, defaultdict
-from math import lgamma, log, prod
+from math import exp, lgamma, log, prod
 
 
 def contingency(columns, child, parents, weights=None):
@@ -40,7 +40,19 @@ def cases(rows):
     return sum(row.total() for row in rows)
 
 
+def bayes(rows, states, combinations, _ess):
+    frequencies = sum(rows, Counter(states))
+    size, total = len(states), cases(rows)
+    scores = [dirichlet(rows, dict.fromkeys(states, a)) for a in (0.01, 0.05, 0.2, 0.5, 1, 3)]
+    for strength in 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000:
+        prior = {state: strength * n / frequencies.total() for state, n in frequencies.items()}
+        worth = total and 1 / (1 / total + 1 / (combinations * (strength + 1)))
+        scores.append(dirichlet(rows, prior) - (size - 1) / 2 * log(1 + worth / size))
+    return max(scores) + log(sum(exp(score - max(scores)) for score in scores) / len(scores))
+
+
 FORMULAS = {
+    "bayes": bayes,
     "aic": lambda rows, states, q, ess: log_likelihood(rows) - q * (len(states) - 1),
     "bic": lambda rows, states, q, ess: (
         log_likelihood(rows) - q * (len(states) - 1) * log(max(cases(rows), 1)) / 2

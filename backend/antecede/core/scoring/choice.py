@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from antecede.core.table import Table
 
+_FEWEST_PARENTS, _MOST_PARENTS = 4, 8
+
 
 class Given(NamedTuple):
     """What the user has fixed."""
@@ -24,12 +26,24 @@ class Choice(NamedTuple):
 def choose(table: Table, given: Given) -> Choice:
     if table.numbers:
         return _choose_for_measurements(table, given)
-    arc_cost = (
-        round(math.log(len(table.variables)), 2) if given.arc_cost is None else given.arc_cost
-    )
-    max_parents = 5 if given.max_parents is None else given.max_parents
-    words = f"Chose BDeu with a cost of {arc_cost:g} per arc and at most {max_parents} parents."
-    return Choice("bdeu", arc_cost, max_parents, words)
+    return _choose_for_categories(table, given)
+
+
+def _choose_for_categories(table: Table, given: Given) -> Choice:
+    """The arc cost is a prior of about one parent among all candidates."""
+    size = len(table.variables)
+    words = ["Chose the Bayes metric, which suits categories"]
+    if (arc_cost := given.arc_cost) is None:
+        arc_cost = round(math.log(size), 2)
+        words.append(
+            f"a cost of {arc_cost:g} per arc, against chance links among {size:,} variables"
+        )
+    if (max_parents := given.max_parents) is None:
+        log_states = sum(math.log(max(len(states), 2)) for states in table.states) / size
+        supported = int(math.log(max(table.cases, 1)) / log_states)  # a case per combination
+        max_parents = min(max(supported, _FEWEST_PARENTS), _MOST_PARENTS)
+        words.append(f"at most {max_parents} parents, for {table.cases:,.0f} cases")
+    return Choice("bayes", arc_cost, max_parents, "; ".join(words) + ".")
 
 
 def _choose_for_measurements(table: Table, given: Given) -> Choice:

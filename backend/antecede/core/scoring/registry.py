@@ -6,6 +6,7 @@ from antecede.core.scoring.metric import Metric
 
 _DECLARATIONS = (
     "likelihood:BIC",
+    "bayes:BAYES",
     "dirichlet:K2",
     "dirichlet:BDEU",
     "likelihood:AIC",

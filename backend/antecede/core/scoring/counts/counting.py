@@ -106,6 +106,17 @@ def cell_size(bitsets: Bitsets, cells: RowSets, side: int, cell: int) -> int:
 
 
 @inlined
+def cell_state(bitsets: Bitsets, cells: RowSets, side: int, cell: int, child: int) -> int:
+    """The child's state in all of the cell's rows."""
+    at = cells.starts[side, cell]
+    word, mask = cells.words[side, at], cells.masks[side, at]
+    state, first = 0, bitsets.digit_starts[child]
+    for digit in range(first, bitsets.digit_starts[child + 1]):
+        state |= (bitsets.digits[digit, word] & mask != 0) << (digit - first)
+    return state
+
+
+@inlined
 def count_states(
     bitsets: Bitsets, cells: RowSets, side: int, cell: int, counts: NDArray[np.uint32]
 ) -> None:

@@ -1,4 +1,4 @@
-"""Counting set bits, in LLVM's terms so that each processor uses its widest instructions."""
+"""Counting bits and adding rows, in LLVM's terms so that a processor uses its widest vectors."""
 
 from typing import Any
 
@@ -9,6 +9,7 @@ from numba.extending import intrinsic
 
 LANES = 32
 WORD_BITS = 32
+ROW = 16
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -57,3 +58,20 @@ def count_lanes(_typing: Any, tile: Any, words: Any, masks: Any, counts: Any, sh
         return context.get_dummy_value()
 
     return types.void(tile, words, masks, counts, shifts), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def add_row(_typing: Any, target: Any, source: Any) -> Any:
+    """`target[:ROW] += source[:ROW]`, for contiguous arrays of 64-bit integers."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        row = ir.VectorType(ir.IntType(64), ROW).as_pointer()
+        target, source = (
+            builder.bitcast(context.make_array(kind)(context, builder, value).data, row)
+            for kind, value in zip(signature.args, arguments, strict=True)
+        )
+        total = builder.add(builder.load(target, align=8), builder.load(source, align=8))
+        builder.store(total, target, 8)
+        return context.get_dummy_value()
+
+    return types.void(target, source), generate
