@@ -87,7 +87,12 @@ def _search_notes(table: Table, settings: Settings, snapshot: Snapshot) -> Itera
     metric = METRICS[settings.metric]
     if table.numbers and not metric.takes_measurements:
         yield f"{metric.title} scores only categories, so it saw the measurements in bins."
-    if snapshot.stop_reason and not snapshot.evaluations:
+    if snapshot.stop_reason and not snapshot.evaluations and table.has_gaps:
+        yield (
+            f"The search ended in round {snapshot.round} of filling the gaps, so arcs may be "
+            "missing, and no setting repeats this network. Give it more time."
+        )
+    elif snapshot.stop_reason and not snapshot.evaluations:
         yield (
             "The search ended before it had chosen parents for every variable, so arcs are "
             "missing, and no setting repeats this network. Give it more time."

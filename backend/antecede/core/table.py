@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -72,6 +72,18 @@ class Table:
     def binned(self) -> "Table":
         """With every measurement as a category."""
         return replace(self, numbers={}) if self.numbers else self
+
+    def select(self, names: Sequence[str]) -> "Table":
+        """The given variables."""
+        columns = [self.index[name] for name in names]
+        return Table(
+            tuple(names),
+            tuple(self.states[column] for column in columns),
+            self.codes[columns],
+            {name: self.numbers[name] for name in names if name in self.numbers},
+            self.weights,
+            {name: self.intervened[name] for name in names if name in self.intervened},
+        )
 
     def take(self, rows: NDArray[np.int64]) -> "Table":
         """The given rows, without the states that none of them has.

@@ -40,7 +40,7 @@ class Trail:
 
     def offer(self, snapshot: Snapshot) -> None:
         if self.catching_up and (best := self.latest):
-            behind = _cost(snapshot) <= _cost(best) or snapshot.score < best.score
+            behind = _cost(snapshot) <= _cost(best) or snapshot.standing < best.standing
             if behind and not snapshot.stop_reason:
                 return
             if behind and snapshot.stop_reason in ("requested", "time"):
@@ -62,11 +62,12 @@ class Trail:
         return new
 
     def curve(self) -> list[list[float]]:
-        """Without the networks of a chain phase, whose scores do not compare with K2's."""
+        """Without chains and early rounds, whose scores do not compare with the result's."""
         return [
             [point.evaluations, point.factor_evaluations, point.seconds, point.score]
             for point in self._kept
-            if not is_stand_in(point) or point is self._kept[-1]
+            if point is self._kept[-1]
+            or (not is_stand_in(point) and point.round == self._kept[-1].round)
         ]
 
     def _not_before_the_last(self, snapshot: Snapshot) -> Snapshot:
@@ -83,7 +84,8 @@ class Trail:
         if not self._kept or snapshot.stop_reason:
             return True
         kept = self._kept[-1]
-        if snapshot.phase != kept.phase and self._phase_changes < _MAX_PHASE_CHANGES:
+        turned = (snapshot.phase, snapshot.round) != (kept.phase, kept.round)
+        if turned and self._phase_changes < _MAX_PHASE_CHANGES:
             self._phase_changes += 1
             return True
         return (
@@ -95,7 +97,7 @@ class Trail:
 
 def _cut_short(end: Snapshot, best: Snapshot) -> Snapshot:
     """The end of a retry that never caught up. A chain is only a step towards a network."""
-    kept = end if end.score > best.score or is_stand_in(best) else best
+    kept = end if end.standing > best.standing or is_stand_in(best) else best
     seconds = max(end.seconds, best.seconds)
     return kept.model_copy(update={"stop_reason": end.stop_reason, "seconds": seconds})
 

@@ -10,8 +10,8 @@ import numpy as np
 from antecede.core.machine_code import CACHE_FOLDER, digest, toolchain
 from antecede.core.scoring import METRICS, Scorer, Scoring
 from antecede.core.search.registry import BUILT_IN
-from antecede.core.search.runner import search
 from antecede.core.search.settings import Settings
+from antecede.core.search.structural_em import search
 from antecede.core.table import Table
 
 _TOY = Table(("a", "b"), (("0", "1"),) * 2, np.array([[0, 1] * 8] * 2, np.uint8))

@@ -18,3 +18,4 @@ class Phase(BaseModel):
 
 START = Phase(name="start", title="Start", provisional=True)
 POLISH = Phase(name="polish", title="Polish")
+FILLING = Phase(name="gaps", title="Filling gaps")

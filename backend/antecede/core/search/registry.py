@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pkgutil import resolve_name
 
 from antecede.core.search.algorithm import Algorithm
-from antecede.core.search.phases import POLISH, START, Phase
+from antecede.core.search.phases import FILLING, POLISH, START, Phase
 from antecede.core.search.plugins.algorithms import algorithm_from
 from antecede.core.search.plugins.entry_points import Installed
 from antecede.core.search.snapshot import Snapshot
@@ -52,7 +52,7 @@ ALGORITHMS = _Algorithms(BUILT_IN)
 def known_phases() -> dict[str, Phase]:
     """By the names that snapshots give them."""
     declared = (phase for algorithm in ALGORITHMS.data.values() for phase in algorithm.phases)
-    return {phase.name: phase for phase in (START, *declared, POLISH)}
+    return {phase.name: phase for phase in (START, FILLING, *declared, POLISH)}
 
 
 def is_stand_in(snapshot: Snapshot) -> bool:

@@ -23,14 +23,10 @@ _RESTARTS_SHOWN = 20
 _CUT_SHORT = ("time", "evaluations", "requested")
 
 
-def search(
-    scorer: Scorer, settings: Settings, stop: threading.Event | None = None
+def search_complete(
+    scorer: Scorer, settings: Settings, stop: threading.Event | None
 ) -> Iterator[Snapshot]:
-    """Snapshots of a search, from the network without arcs to the one with a `stop_reason`.
-
-    The scorer's scoring is the one used. Any thread can set `stop`. Only K2 on the best chains,
-    and polish, go on for more than a moment after that.
-    """
+    """On a table without gaps. After `stop`, only K2 on the best chains and polish go on."""
     options, constraints = resolve(scorer.table, settings)
     limits = StopRules(settings, stop)
     budgeted = bool(settings.time_limit or settings.max_evaluations)

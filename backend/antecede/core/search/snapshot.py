@@ -64,9 +64,12 @@ class Snapshot(BaseModel):
     evaluations: int
     factor_evaluations: int
     seconds: float
-    phase: str = Field(description="`start`, `polish`, or one that the algorithm declares.")
+    phase: str = Field(description="`start`, `gaps`, `polish`, or one that the algorithm declares.")
     restart: int = Field(0, description="How many times the search has started afresh.")
-    score: float = Field(description="Of the best network so far; it never falls.")
+    round: int = Field(
+        0, description="Which completion of a table with gaps is searched, from 1. Else 0."
+    )
+    score: float = Field(description="Of the best network so far. Within a round it never falls.")
     found_in: str = Field(description="The phase that found the best network.")
     ordering: list[int]
     arcs: list[tuple[int, int]]
@@ -80,3 +83,8 @@ class Snapshot(BaseModel):
     breeding: Breeding | None = None
     stop_reason: StopReason | None = Field(None, description="Set in the last snapshot only.")
     proven_optimal: bool = False
+
+    @property
+    def standing(self) -> tuple[int, float]:
+        """Higher is better. Scores compare only within a round, and a later round knows more."""
+        return self.round, self.score

@@ -200,7 +200,7 @@ def _additions(
 
 
 def _priors(table: Table, name: str) -> NDArray[np.float64]:
-    """`[slot, prior]`. The frequencies are those of the counted rows, with one more of each state."""
+    """`[slot, prior]`. Frequencies are those of the counted rows, plus one of each state."""
     column, counted = table.index[name], ~table.intervened.get(name, np.False_)
     weights = np.broadcast_to(
         counted * (1.0 if table.weights is None else table.weights), table.rows

@@ -14,8 +14,8 @@ from typing import BinaryIO
 from antecede.core.errors import InputError
 from antecede.core.scoring import Scorer, Scoring
 from antecede.core.search.plugins.guard import Guard
-from antecede.core.search.runner import search
 from antecede.core.search.settings import Settings
+from antecede.core.search.structural_em import search
 from antecede.core.table import Table
 
 _BEAT_SECONDS = 0.25

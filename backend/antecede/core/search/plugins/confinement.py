@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from antecede.core.scoring import Scorer
-from antecede.core.search import runner
+from antecede.core.search import structural_em
 from antecede.core.search.genetic.operators import is_given, is_installed
 from antecede.core.search.plugins.guard import PluginError, patience
 from antecede.core.search.registry import BUILT_IN, INSTALLED
@@ -31,11 +31,11 @@ _idle: "queue.SimpleQueue[_Process]" = queue.SimpleQueue()
 def search(
     scorer: Scorer, settings: Settings, stop: threading.Event | None = None
 ) -> Iterator[Snapshot]:
-    """As `runner.search`. A plug-in that hangs or ends its process raises PluginError."""
+    """As `structural_em.search`. A plug-in that hangs or ends its process raises PluginError."""
     if names := _installed_plugins(settings):
         resolve(scorer.table, settings)
         return _search_apart(" or ".join(f"'{name}'" for name in names), scorer, settings, stop)
-    return runner.search(scorer, settings, stop)
+    return structural_em.search(scorer, settings, stop)
 
 
 def _installed_plugins(settings: Settings) -> list[str]:
