@@ -66,6 +66,19 @@ def test_an_unseen_state_and_an_empty_row_count_as_unknown(network):
     assert found["pressure"][2] == pytest.approx(122.5, abs=0.7)
 
 
+@pytest.mark.parametrize("kind", [pl.DataFrame, pd.DataFrame])
+@pytest.mark.parametrize("odd", [None, "YES", "maybe"])
+@pytest.mark.filterwarnings("ignore")
+def test_a_tall_frame_is_predicted_as_its_file_is(asia, tmp_path, kind, odd):
+    columns = asia.network.sample(1500, seed=2).to_dict(as_series=False)
+    columns["xray"][::3], columns["bronc"][::2] = [odd] * 500, [None] * 750
+    pl.DataFrame(columns).write_csv(tmp_path / "rows.csv")
+    expected = asia.network.predict(tmp_path / "rows.csv", "either")["either=yes"]
+    for more in ({}, {"id": range(1500)}):
+        found = asia.network.predict(kind(columns | more), "either")["either=yes"]
+        assert found.to_list() == expected.to_list()
+
+
 def test_a_saved_or_pickled_network_answers_the_same(network, asia, tmp_path):
     for own, asked in ((network, {"age": 61}), (asia.network, {"xray": "YES"})):
         own.save(tmp_path / "model.antecede")

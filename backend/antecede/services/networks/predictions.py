@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import polars as pl
 
-from antecede.core.inference import FittedNetwork, predict, values_of
-from antecede.formats.tables import apply_encoder
+from antecede.core.inference import FittedNetwork, predict
 from antecede.formats.tables.files import Source
 from antecede.formats.tables.profile import counted, quoted
 from antecede.formats.text import spreadsheet_safe
+from antecede.services.networks.rows import read_rows
 
 
 @dataclass(frozen=True)
@@ -30,11 +30,8 @@ class Predicted:
 
 def predict_rows(network: FittedNetwork, source: Source, name: str, target: str) -> Predicted:
     network.check_variable(target, "target")
-    encoded = apply_encoder(network.encoder, source, name)
-    known = values_of(encoded.table)
-    for variable in encoded.absent:
-        del known[variable]
-    values, sampled = predict(network, target, known, encoded.table.rows)
+    known, notes = read_rows(network.encoder, source, name)
+    values, sampled = predict(network, target, known, len(next(iter(known.values()))))
     if states := network.structure.states.get(target):
         columns = {target: pl.Series(states).gather(values.argmax(axis=1))}
         columns |= {
@@ -42,8 +39,7 @@ def predict_rows(network: FittedNetwork, source: Source, name: str, target: str)
         }
     else:
         columns = {target: pl.Series(values[:, 0]), f"{target} sd": pl.Series(values[:, 1])}
-    notes = list(encoded.notes)
-    if absent := [variable for variable in encoded.absent if variable != target]:
+    if absent := [one for one in network.families if one not in known and one != target]:
         notes.append(f"There is no column for {quoted(absent, 10)}, so that counts as unknown.")
     if sampled:
         notes.append(f"The predictions for {counted(sampled, 'row')} come from sampling.")
