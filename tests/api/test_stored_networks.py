@@ -182,3 +182,24 @@ def test_a_worker_validates_a_network(any_server, clinic):
     assert result["auc"] == pytest.approx(result["baseline"]["auc"], abs=0.01)
     assert (result["auc"] > 0.85, np.sum(result["confusion"])) == (True, 600)
     assert any_server.client.get(f"{clinic}/misfit").json() == {"pairs": [], "tested": 3}
+
+
+def test_gaps_that_depend_on_another_column_bias_no_figure(server):
+    random = np.random.default_rng(0)
+    a = random.integers(2, size=3000)
+    b = np.where(random.random(3000) < 0.9, a, 1 - a)
+    a_text = np.where((b == 1) & (random.random(3000) < 0.7), "", a.astype(str))
+    rows = "a,b\n" + "".join(f"{one},{other}\n" for one, other in zip(a_text, b, strict=True))
+    options = {"preparation": '{"gaps": "infer", "held_out": 0.2}'}
+    uploaded = server.client.post("/api/datasets", files={"file": ("g.csv", rows)}, data=options)
+    dataset = uploaded.json()["id"]
+    server.client.put(f"/api/datasets/{dataset}/reference", files={"file": ("r.txt", "[a][b|a]")})
+    run = server.wait_for_run(server.start_run(dataset, seed=1, knowledge={"roots": ["a"]}))
+    path = f"/api/networks/{run['network_id']}"
+    assert run["comparison"]["score_difference"] == pytest.approx(0, abs=1e-6)
+    assert server.client.get(path).json()["score"] == pytest.approx(run["score"])
+    explained = ask(server, f"/api/runs/{run['id']}/workbench", ordering=["a", "b"])
+    assert explained["score"] == pytest.approx(run["score"])
+    assert ask(server, f"{path}/query")["marginals"]["a"]["1"] == pytest.approx(0.5, abs=0.03)
+    # One bit for b, and the entropy of 90% for the 65% of rows that show a.
+    assert run["result"]["fit"]["log_likelihood"] == pytest.approx(-0.693 - 0.65 * 0.325, abs=0.06)

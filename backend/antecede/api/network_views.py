@@ -115,7 +115,8 @@ def detail_of(session: Session, record: StoredNetwork) -> NetworkDetail:
 
 
 def _variable(network: LoadedNetwork, encoder: VariableEncoder) -> NetworkVariable:
-    spread = (network.fitter or network.fitted).spreads.get(encoder.name)
+    is_measurement = encoder.name not in network.structure.states
+    spread = (network.fitter or network.fitted).spreads[encoder.name] if is_measurement else None
     return NetworkVariable(
         name=encoder.name,
         kind="measurement" if spread else "category",

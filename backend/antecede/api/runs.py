@@ -27,6 +27,8 @@ from antecede.core.search import K2Explanation, Settings
 from antecede.services import runs
 from antecede.services.comparisons import RunReference, compare_run, refresh
 from antecede.services.datasets import knowledge_of
+from antecede.services.networks import scores
+from antecede.services.networks.trainings import training_of
 from antecede.services.replay import replay_settings
 from antecede.services.run_list import page_of_runs, scoring_key
 from antecede.services.scorers import load_table
@@ -216,5 +218,6 @@ def explain_ordering(run_id: str, asked: WorkbenchRequest, heavy: HeavyDep) -> K
 
 
 def _explain_ordering(session: Session, run_id: str, asked: WorkbenchRequest) -> K2Explanation:
-    run = find(session, Run, run_id)
-    return runs.explain_ordering(session, run, asked.ordering, asked.variable)
+    run = runs.find_run(session, run_id)
+    training = training_of(session, run, runs.best_so_far(run))
+    return scores.explain_ordering(training, asked.ordering, asked.variable)

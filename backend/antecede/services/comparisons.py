@@ -9,11 +9,10 @@ from sqlalchemy.orm import Session, undefer
 from antecede.core.graphs import Comparison, Overlap, overlap
 from antecede.core.network import Arc
 from antecede.core.result import Result
-from antecede.core.search import Settings
 from antecede.services.datasets import alignment_of, variables_of
 from antecede.services.networks.loaded import Training
 from antecede.services.networks.scores import score_of
-from antecede.services.networks.trainings import load_training, training_of
+from antecede.services.networks.trainings import training_of
 from antecede.services.runs import best_so_far
 from antecede.store.caches import cached
 from antecede.store.database import find
@@ -62,10 +61,7 @@ def compare_run(
     shared = shared or overlap_of(session, run.preparation_id)
     if shared is None:
         return None, None
-    if result is None:
-        training = load_training(session, run.preparation_id, Settings(**run.settings), ())
-    else:
-        training = training_of(session, run, result)
+    training = training_of(session, run, result)
     reference = reference_for(session, run.preparation_id, training, shared)
     if reference is None or result is None:
         return reference, None

@@ -9,6 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from antecede.core.errors import InputError, explain
+from antecede.core.gaps import fill
 from antecede.core.graphs import align
 from antecede.core.inference import held_out_log_likelihood
 from antecede.core.knowledge import Knowledge
@@ -94,6 +95,8 @@ def complete(
     scorer: Scorer, result: Result, reference: Network | None, held_out: Table | None
 ) -> Result:
     """The result with its comparison and fit. `reference` is in the table's spelling."""
+    if scorer.table.has_gaps and (reference or held_out):
+        scorer = Scorer(fill(scorer.table, result.arcs, result.seed), scorer.scoring)
     comparison = compare_with(scorer, result.arcs, reference) if reference else None
     fit = held_out and Fit(
         held_out_rows=held_out.rows,

@@ -7,12 +7,12 @@ from sqlalchemy.orm import Session, undefer
 from antecede.config import Config
 from antecede.core.errors import InputError
 from antecede.core.result import Result
-from antecede.core.search import K2Explanation, Settings, check, explain_k2
+from antecede.core.search import Settings, check
 from antecede.core.table import Table
 from antecede.services.broker import Broker
 from antecede.services.errors import ConflictError, QueueFullError
 from antecede.services.jobs import delete_job
-from antecede.services.scorers import borrow_scorer, load_table
+from antecede.services.scorers import load_table
 from antecede.store import queue
 from antecede.store.database import find
 from antecede.store.models import Dataset, Preparation, Run, StoredNetwork
@@ -98,14 +98,6 @@ def find_result(session: Session, run_id: str) -> tuple[Run, Result]:
 def searched_table(session: Session, run: Run) -> Table:
     table = load_table(session, run.preparation_id)
     return table if run.resample_seed is None else table.resample(run.resample_seed)
-
-
-def explain_ordering(
-    session: Session, run: Run, ordering: list[str], variable: str | None
-) -> K2Explanation:
-    settings = Settings.model_validate(run.settings)
-    with borrow_scorer(searched_table(session, run), settings.scoring) as scorer:
-        return explain_k2(scorer, ordering, settings.max_parents, settings.knowledge, variable)
 
 
 def rename_run(session: Session, run: Run, name: str) -> None:

@@ -42,9 +42,8 @@ def with_tables(network: LoadedNetwork) -> Network:
     """Measurements become their bins, in the data or else in rows drawn from the network."""
     if not has_measurements(network):
         return network.fitted.with_full_tables()
-    if training := network.training:
-        completions = [table.binned() for table in training.completions]
-        fitter = Fitter(training.table.binned(), completions=completions)
+    if own := network.fitter:
+        fitter = Fitter(own.table.binned(), completions=[one.binned() for one in own.completions])
     else:
         fitter = Fitter(sample_all_states(network.fitted, _SAMPLED_ROWS, 0).binned())
     return fitter.network(network.structure.arcs).with_full_tables()

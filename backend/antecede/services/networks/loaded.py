@@ -7,6 +7,7 @@ from graphlib import CycleError
 
 from antecede.core.encoder import Encoder, Raw
 from antecede.core.errors import InputError
+from antecede.core.gaps import completions, fill, separate_cases
 from antecede.core.graphs import undirected_arcs
 from antecede.core.inference import Answer, FittedNetwork, Fitter, as_fitted, query
 from antecede.core.inference.drivers import Drivers, find_drivers
@@ -15,6 +16,8 @@ from antecede.core.network import Arc, Network
 from antecede.core.result import Result
 from antecede.core.search import Settings
 from antecede.core.table import Table
+
+_COMPLETED_ROWS, _MOST_COMPLETIONS = 20_000, 8
 
 
 def repeatable(settings: Settings, result: Result) -> Settings:
@@ -40,16 +43,21 @@ class Training:
     @cached_property
     def scored(self) -> Table:
         """The table that every score is about."""
-        return self.table
-
-    @cached_property
-    def completions(self) -> list[Table]:
-        return []
+        return fill(self.table, self.learned, self.settings.seed)
 
     def fitter(self, smoothing: Smoothing) -> Fitter:
         if smoothing not in self._fitters:
-            self._fitters[smoothing] = Fitter(self.table, smoothing, self.encoder, self.completions)
+            table = separate_cases(self.table)
+            self._fitters[smoothing] = Fitter(table, smoothing, self.encoder, self._completions)
         return self._fitters[smoothing]
+
+    @cached_property
+    def _completions(self) -> list[Table]:
+        """Several even out the chance in the draws, which a tall table does by itself."""
+        if not self.table.has_gaps:
+            return []
+        count = min(-(-_COMPLETED_ROWS // self.table.rows), _MOST_COMPLETIONS)
+        return completions(self.table, self.learned, self.settings.seed, count)
 
     def fit(self, arcs: Sequence[Arc], smoothing: Smoothing) -> FittedNetwork:
         """Only the families that differ from the last time are fitted."""

@@ -1,4 +1,4 @@
-"""What the run's metric says of a network: of one family, and of an edit."""
+"""What the run's metric says of a network: of a family, an edit and an ordering."""
 
 from pydantic import BaseModel, Field
 
@@ -6,6 +6,7 @@ from antecede.core.errors import InputError
 from antecede.core.inference.description import FamilyDescription, describe
 from antecede.core.knowledge import constrain
 from antecede.core.network import Arc
+from antecede.core.search import K2Explanation, explain_k2
 from antecede.services.networks.loaded import LoadedNetwork, Training
 from antecede.services.scorers import borrow_scorer
 
@@ -95,3 +96,11 @@ def _broken_rules(training: Training, arcs: list[Arc]) -> list[str]:
             for parent, child in sorted(set(settings.knowledge.required) - set(arcs))
         ),
     ]
+
+
+def explain_ordering(
+    training: Training, ordering: list[str], variable: str | None
+) -> K2Explanation:
+    settings = training.settings
+    with borrow_scorer(training.scored, settings.scoring) as scorer:
+        return explain_k2(scorer, ordering, settings.max_parents, settings.knowledge, variable)

@@ -15,12 +15,13 @@ from antecede.store.caches import cached
 from antecede.store.models import Run
 
 
-def training_of(session: Session, run: Run, result: Result) -> Training:
-    settings = repeatable(Settings.model_validate(run.settings), result)
+def training_of(session: Session, run: Run, result: Result | None) -> Training:
+    settings, arcs = Settings.model_validate(run.settings), result.arcs if result else []
+    settings = repeatable(settings, result) if result else settings
     if run.resample_seed is None:
-        return load_training(session, run.preparation_id, settings, result.arcs)
+        return load_training(session, run.preparation_id, settings, arcs)
     encoder = load_encoder(session, run.preparation_id)
-    return Training(searched_table(session, run), encoder, settings, result.arcs)
+    return Training(searched_table(session, run), encoder, settings, arcs)
 
 
 def load_training(
