@@ -74,7 +74,7 @@ def create_app(config: Config, sessions: Sessions, broker: Broker, disk: Disk) -
     app.state.config = config
     app.state.sessions = sessions
     app.state.broker = broker
-    app.state.newsroom = events.Newsroom(sessions)
+    app.state.poller = events.EventPoller(sessions)
     app.state.disk = disk
     app.state.pool = Pool(config)
     app.state.refused_uploads = RefusedUploads()

@@ -13,5 +13,7 @@ def download(content: bytes | Iterator[bytes], file_name: str, media_type: str) 
     name = re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|]', "_", file_name)
     plain = re.sub(r"[^A-Za-z0-9._-]", "_", name)
     disposition = f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
-    kind = Response if isinstance(content, bytes) else StreamingResponse
-    return kind(content, media_type=media_type, headers={"Content-Disposition": disposition})
+    headers = {"Content-Disposition": disposition}
+    if isinstance(content, bytes):
+        return Response(content, media_type=media_type, headers=headers)
+    return StreamingResponse(content, media_type=media_type, headers=headers)

@@ -29,7 +29,7 @@ class EventStream(StreamingResponse):
     media_type = "text/event-stream"
 
 
-class Newsroom:
+class EventPoller:
     """Polls the database once for all open streams, and not at all while there are none."""
 
     def __init__(self, sessions: Sessions) -> None:
@@ -98,16 +98,16 @@ def stream_events(
     places = {
         run_id: Place(run_id, number) for run_id, number in zip(run_ids, numbers, strict=True)
     }
-    messages = _messages(request.app.state.newsroom, run_ids, places)
+    messages = _messages(request.app.state.poller, run_ids, places)
     return EventStream(messages, headers={"X-Accel-Buffering": "no"})
 
 
 async def _messages(
-    newsroom: Newsroom, run_ids: list[str], places: dict[str, Place]
+    poller: EventPoller, run_ids: list[str], places: dict[str, Place]
 ) -> AsyncIterator[str]:
     yield "retry: 1000\n\n"
-    while not newsroom.closing and not all(place.ended for place in places.values()):
-        events = await newsroom.news(list(places.values()))
+    while not poller.closing and not all(place.ended for place in places.values()):
+        events = await poller.news(list(places.values()))
         messages = []
         for event in events:
             places[event.run_id] = Place(event.run_id, event.number, event.status)

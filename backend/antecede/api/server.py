@@ -28,7 +28,7 @@ class Server(uvicorn.Server):
                 timeout_graceful_shutdown=1,
             )
         )
-        self._newsroom = app.state.newsroom
+        self._poller = app.state.poller
         self._pool = app.state.pool
         self._on_ready = on_ready
         self._on_exit = on_exit
@@ -49,6 +49,6 @@ class Server(uvicorn.Server):
         self._on_ready()
 
     def handle_exit(self, sig: int, frame: FrameType | None) -> None:
-        self._newsroom.closing = True
+        self._poller.closing = True
         self._on_exit()
         super().handle_exit(sig, frame)

@@ -80,7 +80,7 @@ def start_reading(
 ) -> ExperimentSummary:
     """Run a study's experiment under another reading of its paper, unless that has been done."""
     experiment = stored.add_reading(session, find(session, Experiment, experiment_id), reading)
-    groups.launch(session, broker)
+    groups.launch(session, broker, experiment)
     return summary_of(session, experiment)
 
 

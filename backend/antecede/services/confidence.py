@@ -62,7 +62,7 @@ def start_bootstrap(
     members = [groups.Member(each.settings, resample_seed=each.rows_seed) for each in planned]
     bootstrap = Bootstrap(run_id=run.id, resamples=resamples, seed=seed)
     groups.add_group(session, bootstrap, run.preparation, members)
-    groups.launch(session, broker)
+    groups.launch(session, broker, bootstrap)
 
 
 def bootstrap_of(session: Session, run_id: str) -> Bootstrap:

@@ -18,7 +18,6 @@ from antecede.store.models import Preparation, Run, SharedSettings, Worker, new_
 
 MAX_GROUP_RUNS = 10_000
 MAX_QUEUED_GROUP_RUNS = 50_000
-_UNANNOUNCED = "unannounced groups"
 
 
 class Member(NamedTuple):
@@ -78,7 +77,6 @@ def add_group(
     session.add_all(set(shared))
     session.flush()
     session.connection().execute(insert(Run), rows)
-    session.info.setdefault(_UNANNOUNCED, []).append(work_of(group))
 
 
 def _share_settings(members: Sequence[Member], owner: Mapping[str, str]) -> list[SharedSettings]:
@@ -98,13 +96,12 @@ def _share_settings(members: Sequence[Member], owner: Mapping[str, str]) -> list
     return shared
 
 
-def launch(session: Session, broker: Broker, *groups: Group) -> None:
-    """Commit, and send each worker a batch of each group that was added or is given."""
+def launch(session: Session, broker: Broker, group: Group) -> None:
+    """Commit, and send each worker a batch of the group's runs."""
     session.commit()
     workers = len(session.scalars(select(Worker.name)).all())
-    for work in (*session.info.pop(_UNANNOUNCED, []), *map(work_of, groups)):
-        for _ in range(max(workers, 1)):
-            broker.announce(work)
+    for _ in range(max(workers, 1)):
+        broker.announce(work_of(group))
 
 
 def stop_group(session: Session, group: Group) -> None:

@@ -1,27 +1,21 @@
 """Keeps the table and the scorer last used, since the next request or run often wants them."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from antecede.core.knowledge import Knowledge
-from antecede.core.scoring import Scorer, Scoring
+from antecede.core.scoring import Scorer
 from antecede.core.search import explain_k2
 from antecede.core.table import Table
 from antecede.formats.tables import unpack
+from antecede.services.spare_scorer import SpareScorer
 from antecede.store.caches import cached
 from antecede.store.database import NotFoundError
 from antecede.store.models import Preparation
 
 _MAX_TABLES = 8
 _MAX_TABLE_BYTES = 100_000_000
-
-_lock = threading.Lock()
-_spare: list[Scorer] = []
 
 
 def load_table(session: Session, preparation_id: str) -> Table:
@@ -44,17 +38,9 @@ def _weigh(table: Table) -> int:
     return min(max(held, _MAX_TABLE_BYTES // _MAX_TABLES), _MAX_TABLE_BYTES)
 
 
-@contextmanager
-def borrow_scorer(table: Table, scoring: Scoring) -> Iterator[Scorer]:
-    """A scorer for this thread alone, with a warm cache if the last one returned fits."""
-    with _lock:
-        scorer = _spare.pop() if _spare else None
-    if scorer is None or (scorer.table, scorer.scoring) != (table, scoring):
-        del scorer  # Its cache goes before the next one grows.
-        scorer = Scorer(table, scoring)
-    yield scorer
-    with _lock:
-        _spare[:] = [scorer]
+def spare_scorer(session: Session) -> SpareScorer:
+    """The one that a worker's searches share."""
+    return cached(session, "spare scorer", None, SpareScorer)
 
 
 def warm_up() -> None:

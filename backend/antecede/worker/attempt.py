@@ -12,7 +12,6 @@ from antecede.config import Config
 from antecede.core.result import Result
 from antecede.core.search import Snapshot, is_stand_in, search
 from antecede.services.learning import complete
-from antecede.services.scorers import borrow_scorer
 from antecede.store import queue
 from antecede.store.database import Sessions
 from antecede.store.models import utc_now
@@ -74,7 +73,7 @@ class Attempt:
         inputs = self._writer.patiently(lambda session: load_inputs(session, self.claim.id))
         self._writer.event_count = inputs.event_count
         self._inputs = inputs
-        with borrow_scorer(inputs.table, inputs.settings.scoring) as scorer:
+        with inputs.spare_scorer.borrow(inputs.table, inputs.settings.scoring) as scorer:
             for snapshot in search(scorer, inputs.settings, self._stop):
                 if snapshot.stop_reason == "requested" and time.monotonic() > self._deadline:
                     snapshot = snapshot.model_copy(update={"stop_reason": "time"})

@@ -11,6 +11,8 @@ from antecede.core.table import Table
 from antecede.formats.tables import unpack
 from antecede.services.datasets import note_texts, paired_reference
 from antecede.services.runs import searched_table
+from antecede.services.scorers import spare_scorer
+from antecede.services.spare_scorer import SpareScorer
 from antecede.store.database import find
 from antecede.store.events import read_snapshots
 from antecede.store.models import Json, Run
@@ -23,6 +25,7 @@ class Inputs:
     settings: Settings
     trail: Trail
     event_count: int
+    spare_scorer: SpareScorer
     notes: list[str]
     reference: Network | None = None
     held_out: Table | None = None
@@ -38,13 +41,14 @@ def load_inputs(session: Session, run_id: str) -> Inputs:
     best = _best_snapshot(table, stored[-1], run.result) if stored else None
     trail = Trail(FINE if run.kind == "search" else COARSE, stored, best)
     if run.bootstrap_id:
-        return Inputs(table, settings, trail, run.event_count, notes=[])
+        return Inputs(table, settings, trail, run.event_count, spare_scorer(session), notes=[])
     packed = run.preparation.packed_held_out
     return Inputs(
         table,
         settings,
         trail,
         run.event_count,
+        spare_scorer(session),
         note_texts(run.preparation),
         paired_reference(run.dataset, table),
         unpack(packed) if packed else None,

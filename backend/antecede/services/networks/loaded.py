@@ -1,6 +1,7 @@
 """A network in memory, with the data that it was learned from where that is at hand."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from graphlib import CycleError
@@ -14,8 +15,10 @@ from antecede.core.inference.drivers import Drivers, find_drivers
 from antecede.core.inference.families import Family, Smoothing
 from antecede.core.network import Arc, Network
 from antecede.core.result import Result
+from antecede.core.scoring import Scorer
 from antecede.core.search import Settings
 from antecede.core.table import Table
+from antecede.services.spare_scorer import SpareScorer
 
 _COMPLETED_ROWS, _MOST_COMPLETIONS = 20_000, 8
 
@@ -38,12 +41,16 @@ class Training:
     settings: Settings
     learned: Sequence[Arc]
     _last_fitted: dict[Smoothing, Mapping[str, Family]] = field(default_factory=dict)
+    _spare_scorer: SpareScorer = field(default_factory=SpareScorer)
     _fitters: dict[Smoothing, Fitter] = field(default_factory=dict)
 
     @cached_property
     def scored(self) -> Table:
         """The table that every score is about."""
         return fill(self.table, self.learned, self.settings.seed)
+
+    def scorer(self) -> AbstractContextManager[Scorer]:
+        return self._spare_scorer.borrow(self.scored, self.settings.scoring)
 
     def fitter(self, smoothing: Smoothing) -> Fitter:
         if smoothing not in self._fitters:

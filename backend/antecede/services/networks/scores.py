@@ -8,7 +8,6 @@ from antecede.core.knowledge import constrain
 from antecede.core.network import Arc
 from antecede.core.search import K2Explanation, explain_k2
 from antecede.services.networks.loaded import LoadedNetwork, Training
-from antecede.services.scorers import borrow_scorer
 
 
 class Parent(BaseModel):
@@ -38,7 +37,7 @@ class Edit(BaseModel):
 
 
 def score_of(training: Training, arcs: list[Arc]) -> float:
-    with borrow_scorer(training.scored, training.settings.scoring) as scorer:
+    with training.scorer() as scorer:
         return scorer.score(arcs)
 
 
@@ -51,7 +50,7 @@ def describe_family(
     parents = structure.parents[variable]
     score, alone, total, costs = 0.0, 0.0, 0.0, dict.fromkeys(parents, 0.0)
     if training:
-        with borrow_scorer(training.scored, training.settings.scoring) as scorer:
+        with training.scorer() as scorer:
             score, alone = scorer.family(variable, parents), scorer.family(variable, ())
             costs = {n: score - scorer.family(variable, set(parents) - {n}) for n in parents}
             total = scorer.score(structure.arcs)
@@ -102,5 +101,5 @@ def explain_ordering(
     training: Training, ordering: list[str], variable: str | None
 ) -> K2Explanation:
     settings = training.settings
-    with borrow_scorer(training.scored, settings.scoring) as scorer:
+    with training.scorer() as scorer:
         return explain_k2(scorer, ordering, settings.max_parents, settings.knowledge, variable)
