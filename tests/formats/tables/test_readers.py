@@ -129,6 +129,14 @@ def test_stata_has_lettered_gaps_and_may_give_two_codes_one_label(tmp_path):
     assert cells_of(read(data).table) == ["Other (1)", "Other (2)", "(missing)", "Bus"]
 
 
+def test_numbers_and_times_read_as_they_were_entered(tmp_path):
+    frame = pd.DataFrame({"x": pd.array([5.4, 0.1], "float32"), "y": [34.0, None]})
+    prepared = read(written(pd.DataFrame.to_stata, frame, tmp_path, write_index=False))
+    assert prepared.profile.preview == [["5.4", "34"], ["0.1", ""]]
+    frame = pd.DataFrame({"x": [datetime.time(1, 30), datetime.time(0, 0, 30)]})
+    assert cells_of(read(written(pyreadstat.write_sav, frame, tmp_path)).table) == ["90", "0.5"]
+
+
 def test_arff_may_be_sparse_and_have_dates_quotes_and_gaps():
     text = r"""@relation r
         @attribute 'it\'s x' {low,'very, very high'}

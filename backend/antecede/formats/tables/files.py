@@ -149,10 +149,7 @@ def _from_declared(declared: Declared, preparation: Preparation) -> Delimited:
     if pl.Duration in frame.dtypes:
         frame = frame.with_columns(pl.col(pl.Duration).dt.total_microseconds() / 60e6)
         notes.append(note("Durations are read as minutes."))
-    # A whole number is written without `.0`, so that it reads as people type it in their choices.
-    csv = frame.with_columns(
-        pl.selectors.float().cast(pl.String).str.strip_suffix(".0")
-    ).write_csv()
+    csv = frame.write_csv()
     return Delimited(csv.encode(), header_row=1, orders=declared.orders, notes=notes)
 
 

@@ -64,7 +64,20 @@ def _load(data: bytes, name: str, encoding: str | None) -> tuple[pl.DataFrame, d
             f"'{name}' can't be read as a file of {FORMATS[function][0]}: it is damaged, cut "
             f"short or in another encoding ({error})."
         ) from None
-    return frame, about.variable_value_labels
+    kinds = about.readstat_variable_types
+    columns = [_as_entered(column, kinds[column.name]) for column in frame]
+    return pl.DataFrame(columns), about.variable_value_labels
+
+
+def _as_entered(column: pl.Series, stored_as: str) -> pl.Series:
+    """The library widens every number: 34 to 34.0, and Stata's 5.4 to 5.400000095."""
+    if column.dtype == pl.Time:
+        return column.cast(pl.Duration)
+    if not column.dtype.is_float():
+        return column
+    if ((column % 1 == 0) & (column.abs() < 2**53)).all():
+        return column.cast(pl.Int64)
+    return column.cast(pl.Float32) if stored_as == "float" else column
 
 
 def _code(value: object) -> str:
