@@ -206,13 +206,18 @@ def test_netica_marks_gaps_with_a_star_and_needs_no_mark_under_its_suffix():
 
 @pytest.mark.parametrize(
     ("top", "states"),
-    [("x y\n2 3\n", "012"), ("# Remark\nx y\n2 3\n", "abc"), ("2\nx y\n2 3\n30\n", "012")],
+    [("x y\n2 3\n", "012"), ("# Remark\nx y\n2 3\n", "abc"), ("2\nx\t\xa0y \n2 3\n30\n", "012")],
 )
 def test_gobnilp_counts_are_not_cases(top, states):
     cases = [(states[number % 2], states[number % 3]) for number in range(30)]
     prepared = read(top + "".join(f"{x} {y}\n" for x, y in cases))
     assert (prepared.table.variables, rows_of(prepared.table)) == (("x", "y"), cases)
     assert note_about(prepared, "GOBNILP")
+
+
+def test_gobnilp_names_must_match_the_columns():
+    with pytest.raises(InputError, match="3 names for 2 columns"):
+        read("x peak flow\n2 2\n" + "0 1\n1 0\n" * 10)
 
 
 def test_a_first_case_that_could_be_counts_stays_where_its_values_come_again():

@@ -4,7 +4,7 @@ import gzip
 import io
 import zipfile
 import zlib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import Any, Protocol
 
@@ -15,7 +15,12 @@ from antecede.formats.tables.limits import MAX_BYTES, check_size, check_width
 from antecede.formats.tables.preparation import Preparation
 from antecede.formats.tables.profile import Note, note, remedy
 from antecede.formats.tables.readers import read_declared
-from antecede.formats.tables.readers.case_files import gobnilp_lines, is_netica, netica_as_csv
+from antecede.formats.tables.readers.case_files import (
+    gobnilp_cases,
+    gobnilp_lines,
+    is_netica,
+    netica_as_csv,
+)
 from antecede.formats.tables.readers.declared import Declared, enum_orders, has_cells
 from antecede.formats.tables.workbooks import read_sheet
 from antecede.formats.text import encoding_of
@@ -111,16 +116,13 @@ def _cases_only(text: Delimited, name: str) -> Delimited:
     if is_netica(start, name):
         cases = netica_as_csv(text.start(-1), name).encode()
         return Delimited(cases, header_row=1 if text.header_row is None else text.header_row)
-    if not (skipped := gobnilp_lines(start)):
+    if not (skipped := gobnilp_lines(start, name)):
         return text
-    *top, rest = text.start(-1).split("\n", skipped[-1] + 1)
-    kept = [line for number, line in enumerate(top) if number not in skipped and line[:1] != "#"]
-    words = (
-        f"Skipped line {' and '.join(str(n + 1) for n in skipped)} as GOBNILP's counts of states."
-    )
+    lines = " and ".join(str(number + 1) for number in skipped)
+    words = f"Skipped line {lines} as GOBNILP's counts of states."
     notes = [note(words, None, remedy("Keep all rows", keep_all_rows=True))]
-    data = "\n".join([*kept, rest]).encode(text.encoding)
-    return replace(text, data=data, notes=notes)
+    cases = gobnilp_cases(text.start(-1), skipped, name).encode()
+    return Delimited(cases, separator=" ", header_row=text.header_row, notes=notes)
 
 
 def _from_frame(frame: Frame) -> Delimited:

@@ -93,8 +93,9 @@ def _merit(sheet: fastexcel.ExcelSheet) -> tuple[bool, int, int]:
     """Covers, code books and contact details have little but texts that never repeat."""
     top = sheet.to_polars().head(ROWS_JUDGED) if sheet.width else pl.DataFrame()
     variables = sum(_could_be_variable(column.drop_nulls()) for column in top)
+    has_cases = variables >= 3 or variables * 3 > sheet.width
     cells = sheet.height * sheet.width
-    return sheet.visible == "visible", cells if variables * 3 > sheet.width else 0, cells
+    return sheet.visible == "visible", cells if has_cases else 0, cells
 
 
 def _could_be_variable(cells: pl.Series) -> bool:
