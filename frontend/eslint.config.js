@@ -12,6 +12,10 @@ export default defineConfig(
     rules: {
       eqeqeq: ["error", "always", { null: "ignore" }],
       "max-lines": ["error", 350],
+      "no-restricted-imports": [
+        "error",
+        { name: "@mantine/core", importNames: ["NumberInput"], message: "Use NumberField." },
+      ],
       "react-hooks/exhaustive-deps": "error",
       "@typescript-eslint/explicit-module-boundary-types": "error",
     },

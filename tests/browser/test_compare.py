@@ -108,7 +108,7 @@ def test_each_run_is_compared_with_its_own_reference(page, server):
     other = finished(server, server.upload("other.csv", chain_csv()))
     page.goto(f"/compare?runs={part['id']},{whole['id']},{other['id']}")
 
-    expect(page.get_by_role("table", name="Differences")).to_be_visible()
+    expect(page.get_by_text("A: Leaves out 1 variable")).to_be_visible()
     assert [row[2:] for row in rows_of(page, "Differences")] == [
         own_figures(part),
         own_figures(whole),

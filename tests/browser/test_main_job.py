@@ -22,6 +22,7 @@ def test_upload_alarm_and_watch_k2ga_come_close_to_its_reference(page, server, r
     expect(page.get_by_role("tabpanel")).to_contain_text("46 arcs")
     page.get_by_role("link", name="Choose a search").click()
     page.get_by_role("radio", name="K2GA").check()
+    page.get_by_label("Metric", exact=True).select_option("bic")
     page.get_by_role("button", name="More options").click()
     page.get_by_role("textbox", name="Seed").fill("1")
     page.get_by_role("button", name="Start the search").click()

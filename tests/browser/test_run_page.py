@@ -90,7 +90,7 @@ def test_graph_ordering_and_heat_map_follow_the_replay(page, server, child, algo
     expect(figure(page, "Score")).to_have_text(as_shown(run["score"]))
 
 
-def test_the_graphs_tools_keep_names_as_text(page, server, referee):
+def test_the_graphs_tools_keep_names_as_text(page, server):
     names = ["<b>a</b>", "b & c", "__proto__", "é→#1", "v4"]
     body = chain_csv(variables=5, rows=2000).split(b"\n", 1)[1]
     dataset = server.upload("names.csv", ",".join(names).encode() + b"\n" + body)
@@ -108,8 +108,7 @@ def test_the_graphs_tools_keep_names_as_text(page, server, referee):
     assert {arc["head"] for arc in read_graph(page)["arcs"]} == {"triangle"}
     page.get_by_role("switch", name="Equivalence class").check()
     expect(page.get_by_text("not proof of cause")).to_be_visible()
-    assert set(referee.cpdag(list(map(tuple, knowledge["required"]))).values()) == {None}
-    assert {arc["head"] for arc in read_graph(page)["arcs"]} == {"none"}
+    assert {arc["head"] for arc in read_graph(page)["arcs"]} == {"triangle"}, "they are required"
 
     for kind in ("SVG", "PNG"):
         page.get_by_role("button", name="Save the graph").click()

@@ -1,4 +1,4 @@
-import { Alert, Button, Stack } from "@mantine/core";
+import { Alert, Button, Group, Stack } from "@mantine/core";
 import { useState, type ReactNode } from "react";
 
 import { formatNumber } from "./format";
@@ -16,16 +16,25 @@ export function Notes({ notes = [], color = "yellow", first = 3 }: NotesProps): 
   if (notes.length === 0) return null;
   return (
     <Alert color={color} role="note" px="sm" py={6} flex="none">
-      <Stack gap={2} fz={13} align="flex-start" style={{ overflowWrap: "anywhere" }}>
-        {(all ? notes : notes.slice(0, first)).map((note, place) => (
-          <div key={place}>{note}</div>
-        ))}
+      <Group gap="2px 12px" align="flex-start">
+        <Stack
+          gap={2}
+          fz={13}
+          flex="1 1 300px"
+          mah={all ? "40vh" : undefined}
+          tabIndex={all ? 0 : undefined}
+          style={{ overflowWrap: "anywhere", overflowY: "auto" }}
+        >
+          {(all ? notes : notes.slice(0, first)).map((note, place) => (
+            <div key={place}>{note}</div>
+          ))}
+        </Stack>
         {notes.length > first && (
           <Button size="compact-xs" variant="default" onClick={() => setAll(!all)}>
             {all ? "Show fewer" : `Show ${formatNumber(notes.length - first)} more`}
           </Button>
         )}
-      </Stack>
+      </Group>
     </Alert>
   );
 }

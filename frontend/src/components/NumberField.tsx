@@ -41,7 +41,9 @@ export function NumberField(props: NumberFieldProps): ReactElement {
     <TextInput
       autoComplete="off"
       {...input}
-      ref={(element) => element?.setCustomValidity(problem ?? "")}
+      ref={(element) =>
+        element?.setCustomValidity(problem ?? (typeof error === "string" ? error : ""))
+      }
       value={text}
       error={problem ?? error}
       onChange={({ currentTarget }) => {

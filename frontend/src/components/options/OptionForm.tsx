@@ -2,7 +2,7 @@ import { MultiSelect, Select, SimpleGrid, Switch } from "@mantine/core";
 import { type ReactElement, type ReactNode } from "react";
 
 import { NumberField } from "../NumberField";
-import { wordValue, type OptionField, type OptionValues } from "./fields";
+import { optionProblem, wordValue, type OptionField, type OptionValues } from "./fields";
 
 interface OptionFormProps {
   /** From `optionFields`. */
@@ -102,9 +102,7 @@ export function OptionInput({ field, value, onChange, variables }: OptionInputPr
           inputWrapperOrder={HELP_BELOW}
           value={value as number | null | undefined}
           onChange={onChange}
-          integer={field.kind === "integer"}
-          min={field.lowest}
-          max={field.highest}
+          error={optionProblem(field, value)}
           placeholder={wordValue(field.default)}
         />
       );

@@ -7,6 +7,7 @@ import { Link } from "react-router";
 import { wordOrigin, type Network } from "../../api/networks";
 import { titleOf, useMetrics } from "../../api/runs";
 import { askName } from "../../components/askName";
+import { wordShares, wordUncompared } from "../../components/ComparisonFigures";
 import { confirmDelete } from "../../components/confirmDelete";
 import { Figure } from "../../components/Figure";
 import { formatNumber, formatScore, plural } from "../../components/format";
@@ -22,7 +23,7 @@ interface NetworkHeaderProps {
 }
 
 export function NetworkHeader({ network, editing }: NetworkHeaderProps): ReactElement {
-  const { name, dataset_id, run_id, source_network_id, origin } = network;
+  const { name, dataset_id, run_id, source_network_id, origin, comparison } = network;
   const { edits, arcs, refit } = editing;
   useDocumentTitle(`${name} · Antecede`);
   const metric = titleOf(useMetrics().data, network.metric ?? "");
@@ -60,9 +61,22 @@ export function NetworkHeader({ network, editing }: NetworkHeaderProps): ReactEl
         {network.has_data && (
           <Figure
             label={`Score (${metric})`}
-            help="How well the network explains the data for its size. Higher is better."
+            help={`How well the network explains the data for its size. Higher is better. ${network.choice ?? ""}`}
           >
             {score == null ? "–" : formatScore(score)}
+          </Figure>
+        )}
+        {comparison && !arcs && (
+          <Figure
+            label={comparison.uncompared ? "SHD (partial)" : "SHD"}
+            help={`From ${network.reference?.name}. ${wordShares(comparison)} ${comparison.uncompared ? wordUncompared(comparison.uncompared) : ""}`}
+          >
+            {formatNumber(comparison.shd)}
+          </Figure>
+        )}
+        {comparison && !arcs && (
+          <Figure label="F1" help={wordShares(comparison)}>
+            {formatNumber(comparison.f1, 2)}
           </Figure>
         )}
         <Figure label="Variables">{formatNumber(network.variables.length)}</Figure>

@@ -6,6 +6,7 @@ import { AnswerCards } from "../query/AnswerCards";
 import { Caveats } from "../query/Caveats";
 import { Given } from "../query/Given";
 import type { Mode } from "../query/question";
+import classes from "./NetworkPage.module.css";
 import type { Answer } from "./useAnswers";
 import type { Study } from "./useStudy";
 
@@ -14,8 +15,8 @@ const MODES = [
   { value: "set", label: "Set" },
 ];
 const HINTS: Record<Mode, string> = {
-  observed: "Click a state, or type a number, that you have observed.",
-  set: "Click a state, or type a number, that you would bring about.",
+  observed: "Click or type what you have observed.",
+  set: "Click or type what you would bring about.",
 };
 
 export function QueryPanel(props: Study): ReactElement {
@@ -32,10 +33,12 @@ export function QueryPanel(props: Study): ReactElement {
         value={mode}
         onChange={onMode}
       />
-      <Given {...{ question, onAsk, busy }} whileEmpty={HINTS[mode]} />
-      {question.size > 0 && <ErrorAlert error={posteriors.error} />}
+      <Stack gap="xs" className={classes.given}>
+        <Given {...{ question, onAsk, busy }} whileEmpty={HINTS[mode]} />
+        {question.size > 0 && <ErrorAlert error={posteriors.error} />}
+      </Stack>
       {/* Hidden rather than removed while they are out of date, so that the cards stay put. */}
-      <Stack gap="xs" style={{ visibility: answer ? undefined : "hidden" }}>
+      <Stack gap="xs" className={classes.caveats} data-stale={!answer || undefined}>
         {last && <Caveats answer={last} />}
         {last?.effect && <CausalReading effect={last.effect} />}
       </Stack>

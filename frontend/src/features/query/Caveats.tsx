@@ -1,4 +1,4 @@
-import { Alert } from "@mantine/core";
+import { Alert, Text } from "@mantine/core";
 import type { ReactElement } from "react";
 
 import { formatNumber } from "../../components/format";
@@ -13,14 +13,19 @@ interface CaveatsProps {
 /** What an answer rests on. */
 export function Caveats({ answer }: CaveatsProps): ReactElement {
   const samples = answer.effective_samples ?? 0;
+  const sampled = `Approximate: sampled, and worth ${formatNumber(samples)} independent cases.`;
   return (
     <>
-      {answer.approximate && (
-        <Alert color="yellow" title="Approximate" p="xs">
-          These figures come from sampling, worth {formatNumber(samples)} independent cases.
-          {samples < FEW_SAMPLES && " That is too few to rely on: take back some of the evidence."}
-        </Alert>
-      )}
+      {answer.approximate &&
+        (samples < FEW_SAMPLES ? (
+          <Alert color="yellow" p="xs">
+            {sampled} That is too few to rely on: take back some of the evidence.
+          </Alert>
+        ) : (
+          <Text size="xs" c="dimmed">
+            {sampled}
+          </Text>
+        ))}
       <Notes notes={answer.notes} />
     </>
   );

@@ -39,41 +39,42 @@ export function RunFrame({ run, shown, averaged, children }: RunFrameProps): Rea
   return (
     <div className={classes.frame}>
       <div className={classes.top}>
-        <div className={classes.heading}>
-          <Group gap="xs">
-            <Title order={1} fz={20} lineClamp={2}>
-              {title}
-            </Title>
-            <span role="status" aria-label="Status">
-              <StatusBadge status={run.status} />
-            </span>
-            {run.result?.proven_optimal && <Badge color="teal">Proven optimal</Badge>}
-          </Group>
-          <div className={classes.outcome}>
-            <Anchor component={Link} to={`/datasets/${run.dataset_id}`} inherit underline="always">
-              Dataset
-            </Anchor>
-            {run.experiment_id && (
-              <>
-                {" · "}
-                <Anchor
-                  component={Link}
-                  to={`/experiments/${run.experiment_id}`}
-                  inherit
-                  underline="always"
-                >
-                  Experiment
-                </Anchor>
-              </>
-            )}
-            {` · ${wordOutcome(run)}`}
-          </div>
-        </div>
+        <Group gap="xs" wrap="nowrap" className={classes.heading}>
+          <Title order={1} fz={20} lineClamp={2}>
+            {title}
+          </Title>
+          <span role="status" aria-label="Status">
+            <StatusBadge status={run.status} />
+          </span>
+          {run.result?.proven_optimal && (
+            <Badge color="teal" miw="max-content">
+              Proven optimal
+            </Badge>
+          )}
+        </Group>
         <Figures run={run} shown={shown} />
         <RunActions {...{ run, title, averaged }} replaying={shown !== undefined} />
       </div>
-      {choice && <div className={classes.outcome}>{choice}</div>}
-      <Notes notes={run.result?.notes?.filter((note) => note !== choice)} first={2} />
+      <div className={classes.outcome}>
+        <Anchor component={Link} to={`/datasets/${run.dataset_id}`} inherit underline="always">
+          Dataset
+        </Anchor>
+        {run.experiment_id && (
+          <>
+            {" · "}
+            <Anchor
+              component={Link}
+              to={`/experiments/${run.experiment_id}`}
+              inherit
+              underline="always"
+            >
+              Experiment
+            </Anchor>
+          </>
+        )}
+        {` · ${wordOutcome(run, shown)} ${choice ?? ""}`}
+      </div>
+      <Notes notes={run.result?.notes?.filter((note) => note !== choice)} first={1} />
       {run.error && (
         <Alert color="red" title="The run failed">
           {run.error}

@@ -1,4 +1,4 @@
-import type { Run } from "../../api/runs";
+import type { Run, Snapshot } from "../../api/runs";
 import { formatGain, formatNumber, plural } from "../../components/format";
 
 type Result = NonNullable<Run["result"]>;
@@ -21,11 +21,15 @@ function hasKnowledge({ knowledge }: Run["settings"]): boolean {
 /** What the run is doing, or why it ended. */
 export function wordOutcome(
   run: Pick<Run, "status" | "result" | "settings" | "catching_up">,
+  shown?: Snapshot,
 ): string {
   const { status, result, settings } = run;
   if (status === "queued") return "Waiting for a free worker.";
   if (run.catching_up) {
     return "Catching up after an interruption: it repeats the search to where it was, then goes on.";
+  }
+  if (status === "running" && shown?.phase === "gaps") {
+    return `Filling gaps, round ${shown.round}: each round learns a network, and draws the gaps from it.`;
   }
   if (status === "running") return "Searching. Stop at any time to keep the best network so far.";
   if (!result) return "The run ended before it had found a network.";

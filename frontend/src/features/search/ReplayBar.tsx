@@ -16,9 +16,7 @@ interface ReplayBarProps {
 export function ReplayBar({ replay, shown, live }: ReplayBarProps): ReactElement {
   const { step, last, playing, seek, toggle } = replay;
   const phases = usePhases();
-  const where = shown
-    ? `${phases(shown.phase).title} · ${plural(shown.evaluations, "evaluation")}`
-    : "";
+  const where = shown ? `${phases(shown.phase).title} · ${wordProgress(shown)}` : "";
   return (
     <Group gap="sm" wrap="nowrap">
       <ActionIcon
@@ -56,4 +54,8 @@ export function ReplayBar({ replay, shown, live }: ReplayBarProps): ReactElement
       </Button>
     </Group>
   );
+}
+
+function wordProgress({ phase, round, evaluations }: Snapshot): string {
+  return phase === "gaps" ? `round ${round}` : plural(evaluations, "evaluation");
 }

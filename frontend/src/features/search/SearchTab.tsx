@@ -9,6 +9,7 @@ import { plural } from "../../components/format";
 import { nodeLabel } from "../../components/graph/labels";
 import type { RunTabProps } from "../run/tabs";
 import { writeOrdering } from "../workbench/ordering";
+import { GapRounds } from "./GapRounds";
 import { InsideSearcher } from "./InsideSearcher";
 import classes from "./OrderingStrip.module.css";
 
@@ -35,6 +36,7 @@ export function SearchTab({
   const names = ordering.slice(0, MOST_CHIPS).map((variable) => run.variables[variable] ?? "");
   return (
     <Stack>
+      <GapRounds snapshots={snapshots} step={step} />
       <InsideSearcher variables={run.variables} snapshots={snapshots} step={step} />
       <Stack gap={6}>
         <Group justify="space-between">

@@ -161,13 +161,14 @@ function marks(
   { snapshots, phases, axis, cursor }: Convergence,
   palette: Palette,
 ): LineSeriesOption["markLine"] {
-  const all = turns(snapshots, phases);
+  const all = turns(plotted(snapshots), phases);
   const lines = (all.length <= MOST_TURNS ? all : []).map(({ snapshot, label }) => ({
     xAxis: snapshot[axis],
     lineStyle: { color: palette.muted, type: "dotted" as const },
     label: { show: all.length <= MOST_LABELLED_TURNS, formatter: label },
   }));
   const replay = cursor &&
+    plotted(snapshots).includes(cursor) &&
     cursor.phase !== "start" && {
       xAxis: cursor[axis],
       lineStyle: { color: palette.text, type: "solid" as const },

@@ -10,9 +10,13 @@ export interface Curve {
   spreads?: (number | null)[];
 }
 
-/** The empty network is far below all the rest and would flatten the plot. */
+/**
+ * The empty network is far below all the rest and would flatten the plot. Earlier rounds of filling
+ * gaps are scored on other rows.
+ */
 export function plotted(snapshots: readonly Snapshot[]): readonly Snapshot[] {
-  const searching = snapshots.filter(({ phase }) => phase !== "start");
+  const last = snapshots.at(-1)?.round;
+  const searching = snapshots.filter(({ phase, round }) => phase !== "start" && round === last);
   return searching.length ? searching : snapshots;
 }
 
