@@ -48,6 +48,8 @@ class DatasetReference(BaseModel):
     pairing: dict[str, str] = Field(description="The pairs that were made by hand.")
     unmatched: list[str] = Field(description="Its names that match no variable.")
     absent: list[str] = Field(description="The data's variables that match none of its names.")
+    undirected_count: int = Field(0, description="How many of its arcs have no direction.")
+    notes: list[str] = Field([], description="How its file was read, where that was in doubt.")
 
 
 class Stamps(BaseModel):
@@ -123,4 +125,6 @@ def _reference_of(dataset: Dataset, variables: list[str]) -> DatasetReference | 
         pairing=dict(dataset.pairing.items() & alignment.pairs.items()),
         unmatched=alignment.unmatched,
         absent=alignment.absent,
+        undirected_count=len(alignment.network.undirected),
+        notes=list(alignment.network.notes),
     )

@@ -67,9 +67,9 @@ def name_of(file: UploadFile) -> str:
     return PureWindowsPath(file.filename or "").name or "upload"
 
 
-def network_in(file: Path, name: str) -> Network:
+def network_in(file: Path, name: str, *, as_reference: bool = False) -> Network:
     with file.open("rb") as opened:
-        return read_network(opened.read(MAX_FILE_BYTES + 1), name)
+        return read_network(opened.read(MAX_FILE_BYTES + 1), name, as_reference=as_reference)
 
 
 @router.get("/datasets")
@@ -114,7 +114,7 @@ def upload_reference(dataset: DatasetDep, file: UploadFile, heavy: HeavyDep) -> 
 
 
 def _read_reference(session: Session, dataset_id: str, file: Path, name: str) -> DatasetDetail:
-    network = network_in(file, name)
+    network = network_in(file, name, as_reference=True)
     dataset = find(session, Dataset, dataset_id)
     datasets.set_reference(session, dataset, network, name)
     return detail_of(dataset)

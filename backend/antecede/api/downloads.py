@@ -8,6 +8,12 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 
 
+def stem_of(name: str, file_name: str) -> str:
+    """A name without the suffix that it has from its file: "Dr. Smith survey" has none."""
+    suffix = re.search(r"(?i)(\.[a-z][a-z0-9]{1,7})?(\.gz)?\Z", file_name)
+    return name.removesuffix(suffix[0] if suffix else "") or name
+
+
 def download(content: bytes | Iterator[bytes], file_name: str, media_type: str) -> Response:
     """`file_name` may hold anything that a user typed."""
     name = re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|]', "_", file_name)

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Query, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy.orm import Session
 
+from antecede.api.confidence import Threshold
 from antecede.api.datasets import name_of as file_name_of
 from antecede.api.dependencies import SessionDep
 from antecede.api.downloads import download
@@ -21,6 +22,7 @@ from antecede.services.networks import exports, scores
 from antecede.services.networks.loaded import LoadedNetwork
 from antecede.services.networks.predictions import predict_rows
 from antecede.services.networks.stored import name_of, open_network
+from antecede.services.report import report_network
 
 router = APIRouter(prefix="/networks/{network_id}", tags=["networks"])
 
@@ -147,6 +149,15 @@ def export_stored_network(
 def export_arcs(record: NetworkDep, asked: ExportRequest, session: SessionDep) -> Response:
     """Exactly the arcs that are given, fitted to the network's data."""
     return exported(open_network(session, record.id, asked.arcs), name_of(record), asked.format)
+
+
+@router.get("/report", response_class=Response, responses=file_of("text/html"))
+def get_network_report(
+    record: NetworkDep, session: SessionDep, threshold: Threshold = 0.5
+) -> Response:
+    """One HTML file that needs no other. For a run's own network, it is the run's report."""
+    page = report_network(session, record.id, threshold)
+    return download(page.encode(), f"{name_of(record)}-report.html", "text/html")
 
 
 def exported(network: LoadedNetwork, stem: str, format_name: str) -> Response:

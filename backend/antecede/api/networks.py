@@ -1,6 +1,6 @@
 """Networks: from a run, a confidence threshold, an edit or a file."""
 
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, UploadFile
@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from antecede.api.datasets import name_of
 from antecede.api.dependencies import SessionDep
+from antecede.api.downloads import stem_of
 from antecede.api.heavy import HeavyDep
 from antecede.api.network_views import NetworkDetail, NetworkSummary, detail_of, summary_of
 from antecede.api.paging import Page, PagingDep
@@ -93,8 +94,7 @@ def open_network_file(file: UploadFile, heavy: HeavyDep) -> NetworkDetail:
 def _open_file(session: Session, path: Path, name: str) -> NetworkDetail:
     with path.open("rb") as file:
         network = read_network(file.read(MAX_FILE_BYTES + 1), name)
-    title = PurePath(name.removesuffix(".gz")).stem
-    return detail_of(session, stored.store_opened(session, network, title))
+    return detail_of(session, stored.store_opened(session, network, stem_of(name, name)))
 
 
 @router.get("/{network_id}")

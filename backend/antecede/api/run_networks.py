@@ -1,6 +1,5 @@
 """A run's network under the run's own routes, where tables are not smoothed."""
 
-from pathlib import PurePath
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
@@ -9,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from antecede.api.confidence import Threshold
 from antecede.api.dependencies import SessionDep
-from antecede.api.downloads import download
+from antecede.api.downloads import download, stem_of
 from antecede.api.network_questions import EXPORTS, FormatName, exported, file_of
 from antecede.api.paging import Page, PagingDep
 from antecede.core.inference import Answer
@@ -18,8 +17,7 @@ from antecede.services.confidence import averaged_network
 from antecede.services.networks.loaded import LoadedNetwork
 from antecede.services.networks.scores import FamilyDetail, describe_family
 from antecede.services.networks.stored import open_network
-from antecede.services.report import report_run
-from antecede.services.runs import find_result
+from antecede.services.report import report_network
 from antecede.store.database import find
 from antecede.store.models import Run
 
@@ -44,7 +42,7 @@ def _network(session: Session, run_id: str) -> LoadedNetwork:
 
 
 def _stem(run: Run) -> str:
-    return run.name or PurePath(run.dataset.name.removesuffix(".gz")).stem
+    return run.name or stem_of(run.dataset.name, run.dataset.file_name)
 
 
 @router.get("/formats")
@@ -78,8 +76,8 @@ def export_network(
 @router.get("/runs/{run_id}/report", response_class=Response, responses=file_of("text/html"))
 def get_report(run_id: str, session: SessionDep, threshold: Threshold = 0.5) -> Response:
     """One HTML file that needs no other, with all that it takes to repeat the run."""
-    run, result = find_result(session, run_id)
-    page = report_run(session, run, result, threshold)
+    run = find(session, Run, run_id)
+    page = report_network(session, run.id, threshold)
     return download(page.encode(), f"{_stem(run)}-report.html", "text/html")
 
 

@@ -62,7 +62,7 @@ def _command(name: str, summary: str, *, fitting: bool) -> Callable[..., None]:
             check_output(path)
         choices = load_model(Preparation, preparation)
         choices = choices.for_fit() if fitting else choices
-        network = None if reference is None else load_network(reference)
+        network = None if reference is None else load_network(reference, as_reference=True)
         with learn_display.working(f"Reading {file.name}") as progress:
             prepared = prepare(read_file(file), file.name, choices, progress)
         task = plan(prepared, settings, network)

@@ -24,7 +24,8 @@ class Network:
     order of `parents[child]`, and a last axis for the child. `arcs_only` marks a network read from
     a list of arcs, which has no way to name a variable without any. `undirected` holds the arcs
     that a file left without direction, and `titles` the names that its program displays.
-    `fitted` is the whole network, where a file holds more than tables can.
+    `notes` say how the file was read where that was in doubt. `fitted` is the whole network, where
+    a file holds more than tables can.
     """
 
     parents: dict[str, tuple[str, ...]]
@@ -33,6 +34,7 @@ class Network:
     arcs_only: bool = False
     undirected: frozenset[Arc] = frozenset()
     titles: dict[str, str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
     fitted: "FittedNetwork | None" = None
 
     @staticmethod

@@ -7,12 +7,14 @@ from typing import Any
 from pydantic import BaseModel, Field, model_validator
 
 from antecede.core.graphs import Comparison, overlap
+from antecede.core.graphs.shared_gaps import arcs_on_shared_gaps
 from antecede.core.network import Arc, Network
 from antecede.core.scoring import METRICS, Scorer
 from antecede.core.search import Settings, Snapshot, StopReason
 from antecede.core.table import Table
 
 VERSION = version("antecede")
+_ARCS_NAMED = 10
 
 
 class Fit(BaseModel):
@@ -87,6 +89,8 @@ def _search_notes(table: Table, settings: Settings, snapshot: Snapshot) -> Itera
     metric = METRICS[settings.metric]
     if table.numbers and not metric.takes_measurements:
         yield f"{metric.title} scores only categories, so it saw the measurements in bins."
+    if snapshot.stop_reason:
+        yield from _shared_gap_notes(table, snapshot)
     if snapshot.stop_reason and not snapshot.evaluations and table.has_gaps:
         yield (
             f"The search ended in round {snapshot.round} of filling the gaps, so arcs may be "
@@ -96,6 +100,17 @@ def _search_notes(table: Table, settings: Settings, snapshot: Snapshot) -> Itera
         yield (
             "The search ended before it had chosen parents for every variable, so arcs are "
             "missing, and no setting repeats this network. Give it more time."
+        )
+
+
+def _shared_gap_notes(table: Table, snapshot: Snapshot) -> Iterator[str]:
+    arcs = [(table.variables[parent], table.variables[child]) for parent, child in snapshot.arcs]
+    if flagged := arcs_on_shared_gaps(table, arcs):
+        listed = ", ".join(f"'{parent}' → '{child}'" for parent, child in flagged[:_ARCS_NAMED])
+        more = f" and {len(flagged) - _ARCS_NAMED} more" * (len(flagged) > _ARCS_NAMED)
+        yield (
+            f"Resting on shared gaps: {listed}{more}. The two ends are missing in the same rows, "
+            "and the rows that have both do not join them. Infer the gaps to check."
         )
 
 

@@ -87,6 +87,7 @@ def plan(prepared: Prepared, settings: Settings, reference: Network | None = Non
         for owner, names in (("reference", alignment.unmatched), ("data", alignment.absent)):
             if names:
                 notes.append(f"Not compared, as only in the {owner}: {quoted(names, 20)}.")
+        notes += [f"The reference: {note}" for note in reference.notes]
         reference = alignment.network
     return Task(prepared, check(prepared.table, settings), reference, notes)
 

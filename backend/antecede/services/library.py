@@ -167,4 +167,4 @@ def _structure_of(reference: Reference) -> core_network.Network | None:
         return core_network.Network.from_arcs(reference.ordering, reference.arcs)
     if isinstance(reference, Network):
         return core_network.Network.from_arcs(reference.variables, reference.arcs)
-    return None if reference is None else load_network(reference)
+    return None if reference is None else load_network(reference, as_reference=True)

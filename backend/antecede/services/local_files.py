@@ -34,7 +34,7 @@ def read_file(path: Path) -> bytes:
         raise InputError(f"'{path}' can't be read: {error.strerror}.") from None
 
 
-def load_network(name: str | PathLike[str]) -> Network:
+def load_network(name: str | PathLike[str], *, as_reference: bool = False) -> Network:
     """A file or, where there is no such file, a built-in network."""
     path = Path(name)
     if not path.is_file() and str(name).lower() in EXAMPLES:
@@ -43,7 +43,7 @@ def load_network(name: str | PathLike[str]) -> Network:
         raise InputError(
             f"There is no file '{path}', and the built-in networks are {', '.join(EXAMPLES)}."
         )
-    return read_network(read_file(path), path.name)
+    return read_network(read_file(path), path.name, as_reference=as_reference)
 
 
 def load_model(

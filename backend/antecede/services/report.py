@@ -1,96 +1,111 @@
-"""Gathering a run's report."""
+"""Gathering the report of a run, or of any other stored network."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy.orm import Session
 
-from antecede.core.graphs import undirected_arcs
-from antecede.core.graphs.shared_gaps import arcs_on_shared_gaps
 from antecede.core.inference.description import FamilyDescription, describe
 from antecede.core.inference.families import Regression
-from antecede.core.inference.fitting import Fitter
-from antecede.core.network import Arc
-from antecede.core.result import Result
 from antecede.core.scoring import METRICS
-from antecede.core.search import ALGORITHMS, Settings
-from antecede.core.table import Table
+from antecede.core.search import Settings
 from antecede.formats.report import (
-    Figure,
     Report,
     ReportedConfidence,
     ReportedReference,
     ReportedSearch,
     render,
 )
-from antecede.services.comparisons import compare_run
+from antecede.services.comparisons import reference_for
 from antecede.services.confidence import averaged_network, confidence_of
 from antecede.services.errors import ConflictError
+from antecede.services.networks import stored
+from antecede.services.networks.exports import has_measurements
+from antecede.services.networks.loaded import LoadedNetwork
+from antecede.services.networks.saving import figure_of
+from antecede.services.networks.scores import score_of
 from antecede.services.repetition import facts_of, script_of
-from antecede.services.scorers import load_table
+from antecede.services.runs import find_result
 from antecede.store.events import read_snapshots
-from antecede.store.models import Run
+from antecede.store.models import Run, StoredNetwork
+
+_ORIGINS = {
+    "run": "learned by Antecede",
+    "confidence": "averaged over a bootstrap by Antecede",
+    "edit": "edited by hand in Antecede",
+    "file": "opened from a file in Antecede",
+}
 
 
-def report_run(session: Session, run: Run, result: Result, threshold: float) -> str:
-    if run.bootstrap_id is not None:
+def report_network(session: Session, network_id: str, threshold: float) -> str:
+    """`threshold` is for the averaged network in a run's report."""
+    record = stored.find_network(session, network_id)
+    if record.run is not None and record.run.bootstrap_id is not None:
         raise ConflictError("This run is a resample. Ask for the report of its source.")
-    settings = Settings.model_validate(run.settings)
-    table = load_table(session, run.preparation_id)
+    network = stored.load(session, record)
+    training, run = network.training, record.run
+    edges = stored.edges_of(session, record, network.structure.arcs)
+    choice = training.settings.choice if training else None
+    figure = figure_of(network, edges, record.labels or {})
     report = Report(
-        title=run.name or f"{ALGORITHMS[run.algorithm].title} on {run.dataset.name}",
-        origin="learned by Antecede",
-        created_at=run.created_at,
-        figure=Figure(
-            table.variables,
-            result.arcs,
-            undirected_arcs(result.arcs, settings.knowledge, table.intervened),
-            tiers=settings.knowledge.tiers,
-            flagged=arcs_on_shared_gaps(table, result.arcs),
-        ),
-        notes=[note for note in result.notes if note != settings.choice],
-        regressions=_regressions(table, result.arcs),
-        intervened=list(table.intervened),
-        reference=_reference(session, run, table, result),
-        confidence=_confidence(session, run, table, settings, threshold),
-        search=ReportedSearch(
-            result=result,
-            metric=METRICS[result.metric].title,
-            choice=settings.choice,
-            has_knowledge=any(settings.knowledge.names()),
-            curve=[(one.evaluations, one.score) for one in read_snapshots(session, run.id)],
-            facts=facts_of(run, settings, result),
-            script=script_of(run, settings, result),
-        ),
+        title=stored.name_of(record),
+        origin=_ORIGINS[record.origin],
+        created_at=record.created_at,
+        figure=replace(figure, positions=record.positions or {}),
+        notes=[note for note in network.notes if note != choice],
+        choice=choice,
+        has_knowledge=training is not None and any(training.settings.knowledge.names()),
+        intervened=list(training.table.intervened) if training else (),
+        reference=_reference(session, record, network),
+        confidence=_confidence(session, run, threshold) if run else None,
+        search=_search(session, run) if run else None,
     )
     session.commit()
-    return render(report)
+    return render(replace(report, regressions=_regressions(network)))
 
 
-def _regressions(table: Table, arcs: Sequence[Arc]) -> dict[str, FamilyDescription]:
-    if not table.numbers:
+def _regressions(network: LoadedNetwork) -> dict[str, FamilyDescription]:
+    if not has_measurements(network):
         return {}
-    fitter = Fitter(table)
-    network = fitter.network(arcs)
+    fitted, fitter = network.fitted, network.fitter
     return {
-        name: describe(network, name, fitter.rows(name, family.parents), range(0), False)
-        for name, family in network.families.items()
+        name: describe(
+            fitted,
+            name,
+            fitter.rows(name, family.parents, drawn=False) if fitter else None,
+            range(0),
+            False,
+        )
+        for name, family in fitted.families.items()
         if isinstance(family, Regression) and family.parents
     }
 
 
+def _search(session: Session, run: Run) -> ReportedSearch:
+    settings, (_, result) = Settings.model_validate(run.settings), find_result(session, run.id)
+    return ReportedSearch(
+        result=result,
+        metric=METRICS[result.metric].title,
+        curve=[(one.evaluations, one.score) for one in read_snapshots(session, run.id)],
+        facts=facts_of(run, settings, result),
+        script=script_of(run, settings, result),
+    )
+
+
 def _reference(
-    session: Session, run: Run, table: Table, result: Result
+    session: Session, record: StoredNetwork, network: LoadedNetwork
 ) -> ReportedReference | None:
-    reference, comparison = compare_run(session, run, result)
-    if reference is None or comparison is None:
+    training, arcs = network.training, network.structure.arcs
+    if training is None or record.preparation_id is None:
         return None
-    differences = reference.differences(result.arcs, table.intervened)
+    reference = reference_for(session, record.preparation_id, training)
+    if reference is None:
+        return None
+    differences = reference.differences(arcs, training.table.intervened)
+    comparison = reference.compare(training, arcs, score_of(training, arcs))
     return ReportedReference(reference.name, reference, differences, comparison)
 
 
-def _confidence(
-    session: Session, run: Run, table: Table, settings: Settings, threshold: float
-) -> ReportedConfidence | None:
+def _confidence(session: Session, run: Run, threshold: float) -> ReportedConfidence | None:
     confidence = confidence_of(session, run.id)
     if confidence is None or not confidence.progress.finished:
         return None
@@ -98,9 +113,9 @@ def _confidence(
     return ReportedConfidence(
         resamples=confidence.progress.finished,
         seed=confidence.seed,
-        edges=averaged.edges,
+        edges=confidence.edges,
         threshold=threshold,
         averaged=averaged.arcs,
-        undirected=list(undirected_arcs(averaged.arcs, settings.knowledge, table.intervened)),
+        undirected=averaged.undirected,
         comparison=averaged.comparison,
     )

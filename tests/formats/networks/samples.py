@@ -100,7 +100,24 @@ node wet (Switch) {
 };
 """
 
+DSC = """belief network "garden"
+node rain { name : "Did it rain?"; type : discrete[2] = { "yes", "no" }; position : (20, -5); }
+node sprinkler { type : discrete [ 3 ] = { "high", "low", "off" }; }
+node wet { type : discrete [ 2 ] = { "yes", "no" }; }
+probability ( rain ) { 0.2, 0.8; }
+probability ( sprinkler ) { 0.333, 0.333, 0.333; }
+probability ( wet | rain, sprinkler ) {
+  (0, 0) : 0.99, 0.01;
+  (1, 0) : 0.9, 0.1;
+  (0, 1) : 0.95, 0.05;
+  (1, 1) : 0.6, 0.4;
+  ("yes", "off") : 0.8, 0.2;
+  default : 0, 1;
+}
+"""
+
 WITH_TABLES = {
+    "garden.dsc": DSC,
     "garden.bif": BIF,
     "javabayes.bif": JAVABAYES,
     "garden.xmlbif": XMLBIF,
@@ -137,4 +154,47 @@ STRUCTURES = {
     "tetrad.txt": TETRAD,
     "result.json": '{"score": -1, "arcs": [["rain", "wet"], ["sprinkler", "wet"]]}',
 }
-SAMPLES = WITH_TABLES | STRUCTURES
+BARE_GRAPHS = {
+    "plain.dot": "digraph { rain -> wet; sprinkler -> wet }",
+    "styled.gv": """/* Drawn by hand */ strict digraph "My garden"
+{
+  rankdir=LR; graph [label="Garden"]; node [shape=box, label="\\N"]
+  subgraph cluster_0 { label="Causes"; n0 [label="rain"]; n1 [label=<<b>sprinkler</b>>] }
+  {n0 n1} -> "w" + "et":n [penwidth=1.5]  // both
+  n0 -> n1 [style=invis]
+}""",
+    "dagitty.txt": """dag {
+bb="-0.5,-0.5,0.5,0.5"
+rain [exposure,pos="-0.2,0.1"]
+"wet" [outcome]
+rain -> wet <- sprinkler [beta=.5]
+}""",
+    "dagitty.R": "library(dagitty)\ng <- dagitty('dag { {rain sprinkler}->wet }')\nplot(g)\n",
+    "arrows.txt": '# Causes\nrain->wet\n2. "wet" <-- sprinkler;\n',
+    "chain.txt": "rain → wet ← sprinkler",
+    "igraph.gml": """Creator "igraph"
+graph
+[
+  directed 1
+  node [ id 0 name "rain" ] node [ id 1 name "sprinkler" ] node [ id 2 name "wet" ]
+  edge [ source 0 target 2 ] edge [ source 1 target 2 ] edge [ source 1 target 2 ]
+]""",
+    "yed.graphml": """<?xml version="1.0"?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns" xmlns:y="http://www.yworks.com/xml/graphml">
+<key id="d0" for="node" yfiles.type="nodegraphics"/><key id="v" for="node" attr.name="name"/>
+<graph edgedefault="directed">
+<node id="g"><graph><node id="g::0"><data key="v">rain</data></node></graph></node>
+<node id="n1"><data key="d0"><y:ShapeNode><y:NodeLabel>sprinkler</y:NodeLabel></y:ShapeNode></data>
+</node><node id="wet"/>
+<edge source="g::0" target="wet"/><edge source="n1" target="wet"/>
+</graph></graphml>""",
+    "weights.csv": ",rain,sprinkler,wet\nrain,0,0,0.8\nsprinkler,0,0,-1\nwet,0,0,0\n",
+    "pandas.csv": ",rain,sprinkler,wet\n0,0,0,1\n1,0,0,1\n2,0,0,0\n",
+    "causal-learn.txt": "rain sprinkler wet\n0 0 -1\n0 0 -1\n1 1 0\n",
+    "pcalg-pag.csv": "rain,sprinkler,wet\n0,0,2\n0,0,2\n1,3,0\n",
+    "marks.csv": "Node1,Interaction,Node2\nrain,-->,wet\nwet,<--,sprinkler\n",
+    "bare-marks.csv": "rain,-->,wet\nwet,<--,sprinkler\n",
+    "strengths.csv": "from,to,strength,direction\nrain,wet,1,0.9\nwet,rain,1,0.1\n"
+    "sprinkler,wet,0.8,1\nrain,sprinkler,0.02,0.5\nsprinkler,rain,0.02,0.5\n",
+}
+SAMPLES = WITH_TABLES | STRUCTURES | BARE_GRAPHS

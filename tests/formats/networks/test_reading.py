@@ -14,6 +14,7 @@ from tests.formats.networks.samples import (
     ARCS,
     BIF,
     DNE,
+    DSC,
     NET,
     SAMPLES,
     TETRAD,
@@ -145,9 +146,9 @@ def test_a_tetrad_pattern_is_read_as_one_of_its_dags():
     assert compare(pattern.arcs, [("a", "b"), ("b", "c")]).cpdag_shd == 0
 
 
-SQUARE = "Graph Nodes:\na;b;c;d\nGraph Edges:\n1. a --- b\n2. b --- c\n3. c --- d\n4. d --- a\n"
 HUGE = "".join(f"variable v{n} {{ type discrete [ 2 ] {{ a, b }}; }}\n" for n in range(30))
 HUGE += f"probability ( {' '.join(f'v{n}' for n in range(30))} ) {{ default 0.5 0.5; }}"
+HUGE += "".join(f"probability ( v{n} ) {{ table 0.5 0.5; }}" for n in range(1, 30))
 
 
 @pytest.mark.parametrize(
@@ -180,26 +181,27 @@ HUGE += f"probability ( {' '.join(f'v{n}' for n in range(30))} ) {{ default 0.5 
         (XMLBIF.replace("</FOR><GIVEN>", "<GIVEN>"), "Line 12: XML syntax error: mismatched tag"),
         (XMLBIF.replace("0.4 0 1", "0.4 0"), "Line 11: the table of 'wet' has 11 numbers, not 12"),
         (XMLBIF.replace('SYSTEM "bif.dtd"', '[<!ENTITY a "b">]'), "Line 2: XML entities are not"),
-        (XMLBIF.replace("nature", "decision"), "Line 4: 'rain' is a node of kind 'decision'"),
-        (NET.replace("discrete node", "continuous node"), "Line 3: 'sprinkler' is a node of kind"),
         (NET.replace("(0.6 0.4)", "(0.6 0.04)"), "Line 10: .* sum to 0.64"),
         (NET.replace('"Rain?";', '"Rain?"'), "Line 2: syntax error: a ';' is missing"),
-        (XDSL.replace(">rain sprinkler", ">rain wet"), "Line 7: the table of 'wet' has 12 numbers"),
+        (XDSL.replace(">rain sprinkler", ">rain"), "Line 7: the table of 'wet' has 12 numbers"),
         (DNE.replace("(0.6)", "(1.6)"), "Line 13: .* 1.6, which is not between"),
         (DNE.replace("sprinkler);", "sprinkler)"), "Line 11: syntax error at '= // yes'"),
-        (TETRAD.replace("<--", "<->"), "Line 6: the edge .* has no meaning"),
-        (TETRAD.replace("wet <-- sprinkler", "wet --> rain"), "Line 6: the arcs form a cycle"),
-        (SQUARE, r"Line \d: no network fits this pattern"),
         ("from,to\na,b\nb,c\nc,a\nc,d\n", "Line 4: the arcs form a cycle: 'a' → 'b' → 'c' → 'a'"),
         ("from,to\na,b\nc\n", "Line 3: an arc needs both"),
-        (",a,b\na,0,1\nb,1,0\n", "Line 3: the arcs form a cycle"),
-        (",a,b\na,0,2\nb,0,0\n", "Line 2: an adjacency matrix holds 0 and 1, not '2'"),
+        (",a,b\na,0,x\nb,0,0\n", "Line 2: an adjacency matrix holds numbers, not 'x'"),
         ("a,b,c\n0,1,0\n0,0,1\n1,1,1\n1,0,0\n", "Is it a table of data"),
         ("[a][b|a\n[c]", "Line 2: syntax error"),
         ("[a][b|c]", "Line 1: 'c' is not a variable"),
         ('{"arcs": [["a", "b"]', "line 1"),
         ("Dear all,\nplease find the network attached.\nYours, truly, me", "Line 1|not a network"),
-        ("digraph { a -> b; }", "not a network in a known format"),
+        ("digraph {\n a -> ; }", "Line 2: syntax error"),
+        ("digraph {" + "{" * 900 + "a" + "}" * 901, "nested more than 50 deep"),
+        ("dag {\na -> b -> c\nc -> a }", "Line 3: the arcs form a cycle"),
+        ("a -> b\nb ->\n", "Line 2: an arrow needs a name at each end"),
+        ("graph [\n node [ id 0 ]\n node [ id ? ] ]", "Line 3: syntax error"),
+        ("graph [ node [ id 0 ] edge [ source 0 target 1 ] ]", "undefined target 1"),
+        (DSC.replace("(1, 1)", "(1, 3)"), r"Line \d+: '3' is not a state of 'sprinkler'"),
+        (TETRAD.replace("wet <-- sprinkler", "wet <-- snow"), "Line 6: 'snow' is not a variable"),
         (" \n", "The file is empty"),
     ],
     ids=lambda value: value[:30] if value.startswith("Line") else "",
@@ -250,7 +252,18 @@ def test_a_damaged_file_gives_a_sound_network_or_a_message(name, damages):
 
 
 @pytest.mark.timeout(60)
-@pytest.mark.parametrize("name", [*WITH_TABLES, "tetrad.txt", "model.txt", "arcs.csv"])
+@pytest.mark.parametrize(
+    "name",
+    [
+        *WITH_TABLES,
+        "tetrad.txt",
+        "model.txt",
+        "arcs.csv",
+        "dagitty.txt",
+        "arrows.txt",
+        "igraph.gml",
+    ],
+)
 def test_long_runs_of_one_token_neither_recurse_nor_backtrack(name):
     text = SAMPLES[name]
     for piece in ("(", "/*", '"', "<a>", " ", "\n", "[", "a", "variable "):

@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+from itertools import pairwise
 
 import networkx as nx
 import numpy as np
@@ -12,6 +13,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pgmpy import readwrite
+from pgmpy.base import DAG
 
 from antecede.core.errors import InputError
 from antecede.core.inference import fit
@@ -26,9 +28,11 @@ from antecede.formats.networks import (
     write_network,
 )
 from antecede.formats.networks.identifiers import identifiers, with_identifiers
+from antecede.formats.tables import Preparation, prepare
 from antecede.services.networks.exports import export
 from antecede.services.networks.loaded import LoadedNetwork, Training
 from tests.networks import cells_of, random_tables, table_of
+from tests.shared import shared_file
 
 WITH_TABLES = [name for name, entry in FORMATS.items() if entry.has_tables and name != "antecede"]
 # The child is declared first, and its parents in another order than they are declared.
@@ -52,8 +56,22 @@ AWKWARD = random_tables(
     ],
 )
 TINY = Network({"a": ()}, {"a": ("x", "y")}, {"a": np.array([1e-7, 1 - 1e-7])})
+# As columns and their bins are really named.
+SURVEY = random_tables(
+    {
+        "Age (years)": ("<=23", "23 to 49", ">49"),
+        "experience": ("none", "1-2 years", "(missing)"),
+        "Seen on http://example.org/*?": ("yes = 1", "n/a", " padded "),
+        "lymph node status": ("node negative", "node positive"),
+        "% body fat": ("≤12.5%", "12.5–20%", "1e3"),
+    },
+    [
+        *(("Age (years)", "experience"), ("experience", "Seen on http://example.org/*?")),
+        *(("% body fat", "lymph node status"), ("Age (years)", "lymph node status")),
+    ],
+)
 NETWORKS = pytest.mark.parametrize(
-    "network", [PLAIN, AWKWARD, TINY], ids=["plain", "awkward", "tiny"]
+    "network", [PLAIN, AWKWARD, SURVEY, TINY], ids=["plain", "awkward", "survey", "tiny"]
 )
 
 
@@ -147,10 +165,40 @@ def test_a_constant_variable_does_not_keep_pyagrum_from_opening_the_file(name, t
     assert model.cpt("a")[{"same": "o", "a": "x"}] == 0.75
 
 
-@pytest.mark.parametrize("name", ["csv", "json", "modelstring"])
+@pytest.mark.parametrize("name", [name for name, entry in FORMATS.items() if not entry.has_tables])
 def test_a_structure_reads_back(name):
-    assert set(read_network(write_network(AWKWARD, name), "upload").arcs) == set(AWKWARD.arcs)
-    assert read_network(write_network(TINY, name), "upload").arcs == []
+    for network in (AWKWARD, TINY, *[SURVEY] * (name != "modelstring")):
+        assert set(read_network(write_network(network, name), "upload").arcs) == set(network.arcs)
+
+
+@pytest.mark.parametrize("name", ["dot", "graphml", "gml", "dagitty", "json"])
+def test_names_that_look_like_syntax_read_back_with_or_without_arcs(name):
+    names = ["node", "edge", "a -> b", "R&amp;D", "x\\", "C:\\Notes", "dag {", "#1", "[x]", "graph"]
+    network = Network.from_arcs(names, pairwise(names[:-1]))
+    again = read_network(write_network(network, name), "upload")
+    assert again.parents == network.parents
+
+
+def test_gml_opens_in_networkx():
+    assert set(nx.read_gml(io.BytesIO(write_network(AWKWARD, "gml"))).edges) == set(AWKWARD.arcs)
+
+
+def test_pgmpy_reads_the_dagitty_model():
+    text = write_network(PLAIN, "dagitty").decode()
+    assert set(DAG.from_dagitty(text).edges) == set(PLAIN.arcs)
+
+
+@pytest.mark.parametrize("name", WITH_TABLES)
+def test_a_real_tables_names_survive_in_every_reader(name, tmp_path):
+    path = "cases/tables/binned.csv"
+    table = prepare(shared_file(f"data/{path}").read_bytes(), path, Preparation()).table
+    network = fit(table, list(pairwise(table.variables))).with_full_tables()
+    file = saved(network, name, tmp_path)
+    assert pyagrum.loadBN(file).sizeArcs() == len(network.arcs)
+    assert len(getattr(readwrite, f"{name.upper()}Reader")(file).get_model().edges) == len(
+        network.arcs
+    )
+    assert read_network(write_network(network, name), "upload").states == network.states
 
 
 @given(st.lists(st.text("aA_ é<-1.5年", min_size=1, max_size=3), unique=True))

@@ -107,10 +107,13 @@ def as_fitted(network: Network) -> FittedNetwork:
     if network.fitted is not None:
         return network.fitted
     if not network.probabilities:
-        raise InputError("This network has only arcs, and no probability tables.")
+        raise InputError(
+            " ".join(["This network has only arcs, and no probability tables.", *network.notes])
+        )
     for name in network.variables:
         if name not in network.probabilities:
-            raise InputError(f"The network is not complete: '{name}' has no probability table.")
+            lack = f"The network is not complete: '{name}' has no probability table."
+            raise InputError(" ".join([lack, *network.notes]))
         if len(network.states[name]) > MAX_STATES:
             raise InputError(
                 f"'{name}' has {len(network.states[name]):,} states; the limit is {MAX_STATES}."
@@ -120,4 +123,5 @@ def as_fitted(network: Network) -> FittedNetwork:
         child: given_table(child, parents, network.probabilities[child])
         for child, parents in network.parents.items()
     }
-    return FittedNetwork(Network(network.parents, states), families, Encoder.of_states(states))
+    structure = Network(network.parents, states)
+    return FittedNetwork(structure, families, Encoder.of_states(states), notes=network.notes)

@@ -9,7 +9,7 @@ import numpy as np
 from lark import ParseTree, Token
 
 from antecede.core.network import Network
-from antecede.formats.networks.draft import Draft, excerpt, fault, not_discrete, numbers
+from antecede.formats.networks.draft import Draft, fault, numbers
 from antecede.formats.networks.grammar import C_COMMENTS, branches, line_of, parse, tokens, unquoted
 from antecede.formats.networks.identifiers import (
     NETWORK_NAME,
@@ -53,8 +53,10 @@ def read(text: str) -> Network:
             draft.label(name, *labels_in(dict(properties)))
     for block in branches(tree, "probability"):
         child = _set_parents(draft, block)
-        if any(branches(block, entry) for entry in ("table", "default", "row")):
-            _set_table(draft, child, block)
+        given = any(branches(block, entry) for entry in ("table", "default", "row"))
+        if given and draft.is_discrete(child):
+            with draft.reading_table():
+                _set_table(draft, child, block)
     draft.require_families("probability block")
     return draft.finish()
 
@@ -78,7 +80,8 @@ def _declare(draft: Draft, block: ParseTree) -> str:
         raise fault(line, f"'{name}' needs one line 'type discrete [ n ] {{ states }};'.")
     kind, *size = tokens(types[0])
     if kind.lower() != "discrete":
-        raise not_discrete(line, name, kind)
+        draft.declare_other(line, name, kind)
+        return name
     if not size or not re.fullmatch("[0-9]{1,9}", size[0]):
         raise fault(line_of(types[0]), f"'{name}' needs its number of states, as in [ 2 ].")
     states = _names(branches(types[0], "names")[0], int(size[0]))
@@ -123,28 +126,14 @@ def _set_table(draft: Draft, child: str, block: ParseTree) -> None:
         lines[:] = line_of(entry)
     for row, entry in _numbered_rows(draft, child, block):
         fill(row, entry)
-    if not lines.all():
-        raise fault(
-            line, f"there is no row for '{child}'{draft.given(child, int(lines.argmin()))}."
-        )
-    draft.set_table(line, child, rows, lines.tolist())
+    draft.set_rows(line, child, rows, lines)
 
 
 def _numbered_rows(draft: Draft, child: str, block: ParseTree) -> Iterator[tuple[int, ParseTree]]:
-    places = {
-        parent: {state: place for place, state in enumerate(draft.states[parent])}
-        for parent in draft.parents[child]
-    }
     seen = set()
     for entry in branches(block, "row"):
-        given = _names(branches(entry, "names")[0], len(places))
-        if len(given) != len(places):
-            raise fault(line_of(entry), f"'{child}' has {len(places)} parents, not {len(given)}.")
-        row = 0
-        for (parent, place), state in zip(places.items(), given, strict=True):
-            if state not in place:
-                raise fault(line_of(entry), f"{excerpt(state)} is not a state of '{parent}'.")
-            row = row * len(place) + place[state]
+        given = _names(branches(entry, "names")[0], len(draft.parents[child]))
+        row = draft.row_of(line_of(entry), child, given)
         if row in seen:
             raise fault(line_of(entry), f"a second row for '{child}'{draft.given(child, row)}.")
         seen.add(row)

@@ -1,13 +1,16 @@
-"""Graphviz's DOT. Written only."""
+"""Graphviz's DOT."""
 
 from antecede.core.network import Network
 from antecede.formats.networks.identifiers import NETWORK_NAME, identifiers
+from antecede.formats.networks.statements import quoted, sketch_of
 
-_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "&": "&amp;"})
+
+def read(text: str) -> Network:
+    return sketch_of(text).finish()
 
 
 def write(network: Network) -> str:
     safe = identifiers(network.variables, "v")
-    nodes = [f'  "{safe[name]}" [label="{name.translate(_ESCAPES)}"];' for name in safe]
+    nodes = [f'  "{safe[name]}" [label={quoted(name.replace("&", "&amp;"))}];' for name in safe]
     arcs = [f'  "{safe[parent]}" -> "{safe[child]}";' for parent, child in network.arcs]
     return "\n".join([f"digraph {NETWORK_NAME} {{", *nodes, *arcs, "}"]) + "\n"

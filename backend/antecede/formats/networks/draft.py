@@ -1,7 +1,9 @@
 """What every reader fills in, with the checks that all formats share."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from graphlib import CycleError
 from itertools import pairwise
 from math import prod
@@ -45,12 +47,12 @@ def numbers(text: str, line: int) -> list[float]:
     return [number(word, place) for place, row in rows for word in row.split()]
 
 
-def not_discrete(line: int, name: str, kind: str) -> InputError:
-    return fault(
-        line,
-        f"'{name}' is a node of kind {excerpt(kind.lower())}, and only discrete chance nodes "
-        "can be read. Remove it and save the network again.",
-    )
+class TableError(InputError):
+    """A fault in the probabilities of a file whose `structure` is sound."""
+
+    def __init__(self, message: str, structure: Network | None = None) -> None:
+        super().__init__(message)
+        self.structure = structure
 
 
 class Draft:
@@ -60,9 +62,13 @@ class Draft:
         self.lines: dict[str, int] = {}
         self.states: dict[str, tuple[str, ...]] = {}
         self.parents: dict[str, dict[str, int]] = {}
+        self.notes: list[str] = []
+        self._titles: dict[str, str] = {}
+        self._table_fault: str | None = None
         self._probabilities: dict[str, NDArray[np.float64]] = {}
         self._labels: dict[str, str] = {}
         self._state_labels: dict[str, tuple[str, ...]] = {}
+        self._places: dict[str, dict[str, int]] = {}
         self._size = 0
 
     def declare(self, line: int, name: str, states: Sequence[str] | None = None) -> None:
@@ -80,11 +86,36 @@ class Draft:
             if times > 1:
                 raise fault(line, f"'{name}' has the state '{state}' twice.")
             self.states[name] = tuple(states)
+            self._places[name] = {state: place for place, state in enumerate(states)}
+
+    def declare_other(self, line: int, name: str, kind: str) -> None:
+        """A continuous, decision or utility node: it has arcs, but no states and no table."""
+        self.declare(line, name)
+        note = f"Nodes of kind {excerpt(kind.lower())} are read without their numbers."
+        if note not in self.notes[-10:]:
+            self.notes.append(note)
+
+    def is_discrete(self, child: str) -> bool:
+        """Whether it and its parents all have states, as a table needs."""
+        return all(name in self.states for name in (child, *self.parents[child]))
+
+    def title(self, name: str, title: str) -> None:
+        """Note the name that the file's own program displays."""
+        if title.strip() and title != name:
+            self._titles[name] = " ".join(title.split())
+
+    @contextmanager
+    def reading_table(self) -> Iterator[None]:
+        """A fault in here waits for `finish`, since a reference has no need of the tables."""
+        try:
+            yield
+        except InputError as error:
+            self._table_fault = self._table_fault or str(error)
 
     def label(self, name: str, label: str | None, states: Sequence[str] = ()) -> None:
         """Note the original names that an export put beside its identifiers."""
         self._labels[name] = label or name
-        if len(set(states)) == len(states) == len(self.states[name]):
+        if len(set(states)) == len(states) == len(self.states.get(name, ())) > 0:
             self._state_labels[name] = tuple(states)
 
     def add_arc(self, line: int, parent: str, child: str) -> None:
@@ -102,6 +133,8 @@ class Draft:
     def shape(self, line: int, child: str) -> tuple[int, ...]:
         """Of the child's table, which is refused before it is built if it is too large."""
         family = (*self.parents[child], child)
+        if self._table_fault:
+            raise TableError(self._table_fault)
         if len(family) > MAX_TABLE_PARENTS + 1:
             raise fault(line, f"the table of '{child}' has more than {MAX_TABLE_PARENTS} parents.")
         shape = tuple(len(self.states[name]) for name in family)
@@ -125,8 +158,13 @@ class Draft:
     def set_table(
         self, line: int, child: str, rows: NDArray[np.float64], row_lines: Sequence[int] = ()
     ) -> None:
-        """Rows that miss 1 by no more than rounding to two decimals could are renormalised."""
+        """Rows that miss 1 by no more than rounding to two decimals could are renormalised.
+
+        A table may be in percent.
+        """
         shape = self.shape(line, child)
+        if (np.abs(rows.clip(0, 200).sum(axis=1) - 100) <= min(0.5 * shape[-1], 5)).all():
+            rows = rows / 100
         in_range = (rows >= 0) & (rows <= 1.001)
         sums = rows.sum(axis=1, where=in_range)
         tolerance = min(0.005 * shape[-1], 0.05) + 1e-9
@@ -145,10 +183,31 @@ class Draft:
         self._probabilities[child] = (rows / sums[:, None]).reshape(shape)
         self._size += rows.size
 
+    def row_of(self, line: int, child: str, given: Sequence[str]) -> int:
+        """The row for a state of each parent."""
+        parents = self.parents[child]
+        if len(given) != len(parents):
+            raise fault(line, f"'{child}' has {len(parents)} parents, not {len(given)}.")
+        row = 0
+        for parent, state in zip(parents, given, strict=True):
+            if state not in self._places[parent]:
+                raise fault(line, f"{excerpt(state)} is not a state of '{parent}'.")
+            row = row * len(self.states[parent]) + self._places[parent][state]
+        return row
+
+    def set_rows(
+        self, line: int, child: str, rows: NDArray[np.float64], lines: NDArray[np.int64]
+    ) -> None:
+        """A table that is given row by row. A row that the file lacks has the line 0."""
+        if not lines.all():
+            given = self.given(child, int(lines.argmin()))
+            raise fault(line, f"there is no row for '{child}'{given}.")
+        self.set_table(line, child, rows, lines.tolist())
+
     def set_function(self, line: int, child: str, results: Sequence[str]) -> None:
         """A deterministic table: the child's state for each parent combination."""
         *sizes, states = self.shape(line, child)
-        places = {state: place for place, state in enumerate(self.states[child])}
+        places = self._places[child]
         if len(results) != prod(sizes):
             raise fault(line, f"'{child}' has {len(results):,} results, not {prod(sizes):,}.")
         rows = np.zeros((len(results), states))
@@ -169,14 +228,20 @@ class Draft:
     def require_families(self, block: str) -> None:
         """Else a file that was cut off would pass as a network with fewer arcs."""
         for name, line in self.lines.items():
-            if name not in self.parents:
+            if name in self.states and name not in self.parents:
                 raise fault(line, f"'{name}' has no {block}. Is the file cut off?")
 
     def finish(self) -> Network:
         if not self.lines:
             raise InputError("The file has no variables.")
         parents = {name: tuple(self.parents.get(name, ())) for name in self.lines}
-        network = Network(parents, self.states | self._state_labels, self._probabilities)
+        network = Network(
+            parents,
+            self.states | self._state_labels,
+            self._probabilities,
+            titles=self._titles,
+            notes=tuple(self.notes),
+        )
         try:
             network.ordering()
         except CycleError as error:
@@ -185,7 +250,10 @@ class Draft:
             path = " → ".join(f"'{name}'" for name in cycle)
             raise fault(line, f"the arcs form a cycle: {path}.") from None
         distinct = len({self._labels.get(name, name) for name in parents}) == len(parents)
-        return network.renamed(self._labels) if distinct else network
+        network = network.renamed(self._labels) if distinct else network
+        if self._table_fault:
+            raise TableError(self._table_fault, replace(network, probabilities={}))
+        return network
 
     def check_declared(self, line: int, names: Iterable[str]) -> None:
         for name in names:

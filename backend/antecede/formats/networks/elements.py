@@ -1,6 +1,7 @@
 """XML in and out. Elements read here know their line, which ElementTree's do not."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from io import StringIO
 from xml.etree import ElementTree
@@ -31,6 +32,15 @@ class Element:
 
     def all(self, *tags: str) -> list["Element"]:
         return [child for child in self.children if child.tag in tags]
+
+    def within(self, *tags: str) -> Iterator["Element"]:
+        """At any depth, in the file's order, and without recursion."""
+        pending = self.children[::-1]
+        while pending:
+            element = pending.pop()
+            pending += reversed(element.children)
+            if element.tag in tags:
+                yield element
 
     def texts(self, *tags: str) -> list[str]:
         return [child.text.strip() for child in self.all(*tags)]

@@ -1,10 +1,44 @@
-"""GraphML, for Gephi, Cytoscape and yEd. Written only."""
+"""GraphML, for Gephi, Cytoscape and yEd. NetworkX's reader refuses a partly directed graph."""
 
 from xml.etree import ElementTree
 
 from antecede.core.network import Network
-from antecede.formats.networks.elements import add, xml_text
+from antecede.formats.networks.elements import Element, add, parse_xml, xml_text
 from antecede.formats.networks.identifiers import NETWORK_NAME, identifiers
+from antecede.formats.networks.sketch import Sketch
+
+_NAME_KEYS = ("label", "name", "shared name")
+
+
+def read(text: str) -> Network:
+    root = parse_xml(text).one("graphml")
+    graph = root.one("graph")
+    keys = {
+        key.attributes.get("id"): key.attributes.get("attr.name", "") for key in root.all("key")
+    }
+    sketch = Sketch()
+    for node in graph.within("node"):
+        # A node that holds a graph is only a group.
+        if not node.all("graph"):
+            sketch.add_node(node.line, node.attributes.get("id", ""), _label(node, keys))
+    by_default = "false" if graph.attributes.get("edgedefault") == "undirected" else "true"
+    for edge in graph.within("edge"):
+        one, other = (edge.attributes.get(end, "") for end in ("source", "target"))
+        directed = edge.attributes.get("directed", by_default) in ("true", "1")
+        sketch.add_edge(edge.line, one, "->" if directed else "--", other)
+    return sketch.finish()
+
+
+def _label(node: Element, keys: dict[str | None, str]) -> str | None:
+    fields = {keys.get(data.attributes.get("key"), "").lower(): data for data in node.all("data")}
+    named = [fields[key] for key in _NAME_KEYS if key in fields]
+    drawn = [
+        label
+        for data in node.all("data")
+        for shape in data.children
+        for label in shape.all("y:nodelabel")
+    ]
+    return next(filter(None, (element.text.strip() for element in named + drawn)), None)
 
 
 def write(network: Network) -> str:

@@ -5,7 +5,7 @@ from itertools import pairwise
 from lark import ParseTree
 
 from antecede.core.network import Network
-from antecede.formats.networks.draft import Draft, fault, not_discrete, numbers
+from antecede.formats.networks.draft import Draft, fault, numbers
 from antecede.formats.networks.grammar import branches, leaves, line_of, parse, tokens, unquoted
 from antecede.formats.networks.identifiers import (
     NETWORK_NAME,
@@ -43,18 +43,21 @@ def read(text: str) -> Network:
     draft = Draft()
     for node in branches(tree, "node"):
         *kinds, name = map(str, tokens(node))
-        for kind in kinds:
-            if kind not in ("discrete", "node"):
-                raise not_discrete(line_of(node), name, kind)
-        draft.declare(line_of(node), name, _states(_attributes(node)))
+        if other := [kind for kind in kinds if kind not in ("discrete", "node")]:
+            draft.declare_other(line_of(node), name, other[-1])
+        else:
+            draft.declare(line_of(node), name, _states(_attributes(node)))
         if exported:
             draft.label(name, *labels_in(_texts(node)))
+        else:
+            draft.title(name, _texts(node).get("label", ""))
     for potential in branches(tree, "potential"):
         child, *parents = map(str, tokens(potential))
         draft.set_parents(line_of(potential), child, parents)
         data = _attributes(potential).get("data")
-        if data and data.children:
-            _set_table(draft, child, data)
+        if data and data.children and draft.is_discrete(child):
+            with draft.reading_table():
+                _set_table(draft, child, data)
     draft.require_families("potential")
     return draft.finish()
 

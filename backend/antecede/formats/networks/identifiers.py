@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from itertools import count
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from antecede.core.network import Network
 
@@ -16,7 +16,10 @@ _SIGNS |= {"%": "pct"}
 _KEYWORDS = {
     *("network", "variable", "probability", "property", "type", "discrete", "default", "table"),
     *("net", "node", "potential", "data", "states", "class", "continuous", "decision", "utility"),
+    *("experience", "fading", "function", "instance", "temporal"),
 }
+# pgmpy cuts a property at `=` and a line at `//`, and looks for "node " anywhere in a NET file.
+_UNSAFE = re.compile(r'[\x00-\x1f"\\;{}=]|/(?=[/*])|%(?=[0-9A-Fa-f]{2})|(?<=node) |^\s|\s$')
 
 
 def _spell(name: str, prefix: str, integers: bool) -> str:
@@ -57,8 +60,8 @@ def with_identifiers(network: Network, integer_states: bool = True) -> Network:
 
 
 def to_label(name: str) -> str:
-    """Percent-encodes the few characters that would end a string or a block in some reader."""
-    return re.sub(r'[\x00-\x1f"\\;{}]|%(?=[0-9A-Fa-f]{2})', lambda found: quote(found[0]), name)
+    """Percent-encodes what would end a string, a property or a block in some reader."""
+    return _UNSAFE.sub(lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode()), name)
 
 
 def from_label(label: str) -> str:

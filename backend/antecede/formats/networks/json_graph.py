@@ -7,7 +7,7 @@ from pydantic import BaseModel, ValidationError
 
 from antecede.core.errors import explain
 from antecede.core.network import Arc, Network
-from antecede.formats.networks.draft import Draft
+from antecede.formats.networks.sketch import Sketch
 
 
 class _Graph(BaseModel):
@@ -23,12 +23,12 @@ def read(text: str) -> Network:
         raise explain(error, "field") from None
     network = Network.from_arcs([*graph.variables, *graph.states], dict.fromkeys(graph.arcs))
     line = text.count("\n", 0, max(text.find('"arcs"'), 0)) + 1
-    draft = Draft()
+    sketch = Sketch()
     for name in network.variables:
-        draft.declare(line, name, graph.states.get(name))
-    for arc in network.arcs:
-        draft.add_arc(line, *arc)
-    return replace(draft.finish(), arcs_only=not (graph.variables or graph.states))
+        sketch.draft.declare(line, name, graph.states.get(name))
+    for parent, child in network.arcs:
+        sketch.add_edge(line, parent, "->", child)
+    return replace(sketch.finish(), arcs_only=not (graph.variables or graph.states))
 
 
 def write(network: Network) -> str:

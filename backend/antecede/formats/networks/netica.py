@@ -8,7 +8,7 @@ import numpy as np
 from lark import ParseTree, Token
 
 from antecede.core.network import Network
-from antecede.formats.networks.draft import Draft, fault, not_discrete, number
+from antecede.formats.networks.draft import Draft, fault, number
 from antecede.formats.networks.grammar import (
     C_COMMENTS,
     branches,
@@ -51,15 +51,21 @@ def read(text: str) -> Network:
         if words == ["define", "node"]:
             classes[name] = fields
         elif words == ["node"] and kind != "CONSTANT":
-            if kind != "NATURE":
-                raise not_discrete(line_of(block), name, kind)
-            draft.declare(line_of(block), name, _states(line_of(block), name, fields))
+            if _items(fields, "discrete") == ["FALSE"] and not _items(fields, "levels"):
+                kind = "continuous" if kind == "NATURE" else kind
+            if kind == "NATURE":
+                draft.declare(line_of(block), name, _states(fields))
+            else:
+                draft.declare_other(line_of(block), name, kind)
+            draft.title(name, "".join(_items(fields, "title")))
             nodes[name] = fields
     for name, fields in nodes.items():
         parents = _items(fields, "parents")
         line = line_of(fields["parents"]) if parents else draft.lines[name]
         draft.set_parents(line, name, parents)
-        _set_table(draft, name, fields)
+        if draft.is_discrete(name):
+            with draft.reading_table():
+                _set_table(draft, name, fields)
     return draft.finish()
 
 
@@ -76,11 +82,9 @@ def _items(fields: Fields, key: str) -> list[str]:
     return [unquoted(token) for token in tokens(fields[key])] if key in fields else []
 
 
-def _states(line: int, name: str, fields: Fields) -> list[str]:
+def _states(fields: Fields) -> list[str]:
     levels = _items(fields, "levels")
     if _items(fields, "discrete") == ["FALSE"]:
-        if not levels:
-            raise not_discrete(line, name, "continuous")
         levels = [f"{low} to {high}" for low, high in pairwise(levels)]
     count = "".join(_items(fields, "numstates"))
     numbered = range(int(count)) if re.fullmatch("[0-9]{1,3}", count) else ()

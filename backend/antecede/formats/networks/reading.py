@@ -4,6 +4,7 @@ import gzip
 import re
 import zlib
 from collections.abc import Callable
+from dataclasses import replace
 from io import BytesIO
 from pathlib import PurePath
 from typing import NamedTuple
@@ -12,6 +13,11 @@ from antecede.core.errors import InputError
 from antecede.core.network import Network
 from antecede.formats.networks import (
     bif,
+    dagitty,
+    dot,
+    dsc,
+    gml,
+    graphml,
     hugin,
     json_graph,
     model_string,
@@ -22,6 +28,7 @@ from antecede.formats.networks import (
     xdsl,
     xmlbif,
 )
+from antecede.formats.networks.draft import TableError
 from antecede.formats.text import decode
 
 MAX_FILE_BYTES = 20_000_000
@@ -40,17 +47,29 @@ READERS = (
     Reader(xdsl.read, r"\A\s*+<[\s\S]*?(?<=<)smile\b", (".xdsl",)),
     Reader(xmlbif.read, r"\A\s*+<[\s\S]*?(?<=<)bif\b", (".xmlbif", ".bifxml", ".xml")),
     Reader(native.read, native.SIGNATURE, (".antecede",)),
+    Reader(graphml.read, r"\A\s*+<[\s\S]*?(?<=<)graphml\b", (".graphml",)),
     Reader(json_graph.read, r"\A\s*+\{", (".json",)),
     Reader(model_string.read, r"""\A\s*+["']?\[[^\]\n]*+\]\s*+("?\[|["']?\s*+\Z)"""),
     Reader(tetrad.read, r"^[ \t]*+Graph Nodes:"),
     Reader(netica.read, r"^[ \t]*+bnet\s++\w*+\s*+\{", (".dne", ".dnet")),
+    Reader(dsc.read, r"^[ \t]*+belief\s++network\b", (".dsc",)),
+    Reader(
+        dot.read,
+        r'(^|\*/)[ \t]*+(strict\s++)?(di)?graph\b\s*+("[^"]*+"|[\w.]*+)\s*+\{',
+        (".dot", ".gv"),
+    ),
+    Reader(dagitty.read, r"(^[ \t]*+|dagitty\(\s*+['\"]\s*+)(p?dag|[mp]ag)\s*+\{", (".dagitty",)),
+    Reader(gml.read, r"^[ \t]*+graph\s*+\[", (".gml",)),
     Reader(bif.read, r"^[ \t]*+(network|variable)\b[^{\n]*+\s*+\{", (".bif",)),
     Reader(hugin.read, r"^[ \t]*+(net|(class|node)\s++\S++)\s*+\{", (".net", ".oobn")),
 )
 
 
-def read_network(data: bytes, name: str) -> Network:
-    """Raises InputError, and nothing else, for a file that cannot be read."""
+def read_network(data: bytes, name: str, *, as_reference: bool = False) -> Network:
+    """Raises InputError, and nothing else, for a file that cannot be read.
+
+    A reference needs no probabilities, so a fault in them is then only a note.
+    """
     try:
         text = text_of(data, name)
         suffix = PurePath(name.lower().removesuffix(".gz")).suffix
@@ -59,6 +78,9 @@ def read_network(data: bytes, name: str) -> Network:
         readers += [one for one in READERS if suffix in one.suffixes]
         return readers[0].read(text) if readers else spreadsheet.read(text)
     except InputError as error:
+        if as_reference and isinstance(error, TableError) and error.structure:
+            note = f"Only the arcs of '{name}' are read, not its probabilities. {error}"
+            return replace(error.structure, notes=(*error.structure.notes, note))
         raise InputError(f"Cannot read the network '{name}'. {error}") from None
 
 

@@ -19,12 +19,22 @@ def network_to_json(network: Network) -> dict[str, Any]:
         if name in network.titles:
             variables[-1]["title"] = network.titles[name]
     undirected = [list(arc) for arc in sorted(network.undirected)]
-    return {"variables": variables, "arcs_only": network.arcs_only, "undirected": undirected}
+    return {
+        "variables": variables,
+        "arcs_only": network.arcs_only,
+        "undirected": undirected,
+        "notes": list(network.notes),
+    }
 
 
 def network_from_json(stored: dict[str, Any]) -> Network:
     undirected = frozenset((parent, child) for parent, child in stored.get("undirected", ()))
-    network = Network({}, arcs_only=stored["arcs_only"], undirected=undirected)
+    network = Network(
+        {},
+        arcs_only=stored["arcs_only"],
+        undirected=undirected,
+        notes=tuple(stored.get("notes", ())),
+    )
     for variable in stored["variables"]:
         name = variable["name"]
         network.parents[name] = tuple(variable["parents"])

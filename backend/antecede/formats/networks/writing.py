@@ -8,7 +8,9 @@ from antecede.core.errors import InputError
 from antecede.core.network import Network
 from antecede.formats.networks import (
     bif,
+    dagitty,
     dot,
+    gml,
     graphml,
     hugin,
     json_graph,
@@ -38,6 +40,8 @@ FORMATS = {
     "xdsl": Format("GeNIe XDSL", ".xdsl", "application/xml", True, xdsl.write),
     "dot": Format("Graphviz DOT", ".dot", "text/vnd.graphviz", False, dot.write),
     "graphml": Format("GraphML", ".graphml", "application/xml", False, graphml.write),
+    "gml": Format("GML", ".gml", "text/plain", False, gml.write),
+    "dagitty": Format("dagitty", ".dagitty", "text/plain", False, dagitty.write),
     "csv": Format("CSV of arcs", ".csv", "text/csv", False, spreadsheet.write),
     "json": Format("JSON", ".json", "application/json", False, json_graph.write),
     "modelstring": Format("bnlearn model string", ".txt", "text/plain", False, model_string.write),

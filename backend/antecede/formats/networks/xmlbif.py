@@ -3,7 +3,7 @@
 from xml.etree import ElementTree
 
 from antecede.core.network import Network
-from antecede.formats.networks.draft import Draft, not_discrete, numbers
+from antecede.formats.networks.draft import Draft, numbers
 from antecede.formats.networks.elements import add, parse_xml, xml_text
 from antecede.formats.networks.identifiers import (
     NETWORK_NAME,
@@ -21,7 +21,8 @@ def read(text: str) -> Network:
         name = variable.one("name").text.strip()
         kind = variable.attributes.get("type", "nature")
         if kind.lower() not in ("nature", "chance", "discrete"):
-            raise not_discrete(variable.line, name, kind)
+            draft.declare_other(variable.line, name, kind)
+            continue
         draft.declare(variable.line, name, variable.texts("outcome", "value"))
         if exported:
             entries = (entry.text.partition(" = ") for entry in variable.all("property"))
@@ -29,10 +30,11 @@ def read(text: str) -> Network:
     for definition in network.all("definition", "probability"):
         child = definition.one("for").text.strip()
         draft.set_parents(definition.line, child, definition.texts("given"))
-        if any(definition.texts("table")):
-            table = definition.one("table")
-            rows = draft.as_rows(table.line, child, numbers(table.text, table.line))
-            draft.set_table(table.line, child, rows)
+        if any(definition.texts("table")) and draft.is_discrete(child):
+            with draft.reading_table():
+                table = definition.one("table")
+                rows = draft.as_rows(table.line, child, numbers(table.text, table.line))
+                draft.set_table(table.line, child, rows)
     draft.require_families("<DEFINITION>")
     return draft.finish()
 

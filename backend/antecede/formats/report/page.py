@@ -46,8 +46,6 @@ class ReportedSearch:
 
     result: Result
     metric: str
-    choice: str | None
-    has_knowledge: bool
     curve: list[tuple[int, float]]
     facts: dict[str, str]
     script: str | None
@@ -63,6 +61,8 @@ class Report:
     figure: Figure
     notes: Sequence[str] = ()
     regressions: Mapping[str, FamilyDescription] = field(default_factory=dict)
+    choice: str | None = None
+    has_knowledge: bool = False
     intervened: Sequence[str] = ()
     reference: ReportedReference | None = None
     confidence: ReportedConfidence | None = None

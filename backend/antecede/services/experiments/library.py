@@ -111,14 +111,18 @@ def _load_data(local: LocalDesign, folder: Path, key: str, source: FilePath | Fr
         prepared = prepare(read_file(Path(source)), Path(source).name, local.preparation)
     else:
         prepared = prepare(source, key, local.preparation)
-    reference = _load_network(folder, local.references[key]) if key in local.references else None
+    reference = (
+        _load_network(folder, local.references[key], as_reference=True)
+        if key in local.references
+        else None
+    )
     aligned = plan(prepared, Settings(algorithm="k2"), reference).reference
     return Data(prepared.table, reference=aligned, held_out=prepared.held_out)
 
 
-def _load_network(folder: Path, key: str) -> Network:
+def _load_network(folder: Path, key: str, *, as_reference: bool = False) -> Network:
     built_in = key.lower() in EXAMPLES and not (folder / key).is_file()
-    return load_network(key if built_in else folder / key)
+    return load_network(key if built_in else folder / key, as_reference=as_reference)
 
 
 def _name(key: str) -> str:

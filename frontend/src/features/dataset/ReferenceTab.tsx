@@ -42,6 +42,7 @@ export function ReferenceTab({
             </Button>
           }
         >
+          <Reading reference={reference} />
           <Pairing
             reference={reference}
             busy={edit.isPending}
@@ -92,6 +93,17 @@ export function ReferenceTab({
       </Panel>
     </Stack>
   );
+}
+
+function Reading({ reference }: Pick<PairingProps, "reference">): ReactElement {
+  const { undirected_count: undirected = 0, notes = [] } = reference;
+  const open = `It leaves ${plural(undirected, "edge")} without a direction: either is correct there.`;
+  const lines = [...(undirected ? [open] : []), ...notes].map((note) => (
+    <Text key={note} size="sm" mb="xs">
+      {note}
+    </Text>
+  ));
+  return <>{lines}</>;
 }
 
 interface PairingProps {
