@@ -12,7 +12,7 @@ NUMBERS: dict[DecimalMark, str] = {
     ",": r"^[-+]?(?:\d+|[1-9]\d{0,2}(?:[. '’]\d{3})+)?(?:,\d+)?(?:[eE][-+]?\d+)?$",
 }
 GROUPING: dict[DecimalMark, str] = {".": "[, '’]", ",": "[. '’]"}
-WITH_UNIT = r"^([-+−]?[\d.,]*\d) ?([^\d\s.,:+\-–−<>=()][^\s\d]{0,11}(?:[23]|/1\.73m2)?)$"
+WITH_UNIT = r"^([-+−]?[\d.,]*\d) ?([^\d\s.,:+\-–−<>=()][^\s\d]{0,11}(?:[23]| Hg| [CF])?)$"
 LARGEST = 1e300  # Beyond it, the width of a range overflows.
 
 

@@ -171,6 +171,20 @@ def test_a_likely_weight_is_only_pointed_out(name, cells, likely):
     assert (prepared.table.weights, prepared.profile.likely_weights) == (None, [name] * likely)
 
 
+def test_totals_in_a_frequency_table_are_no_cases():
+    for text in (COUNTS + "Total,,200\n", COUNTS.replace("Freq\n", "Freq\n,,cases\n")):
+        assert read(text).table.digest == read(COUNTS).table.digest
+    text = COUNTS + "dry,Sum,100\nwet,Sum,100\nbog,Sum,0\n"
+    change = note_about(read(text), "cases count twice").remedies[0].change
+    assert read(text, **change).table.digest == read(COUNTS).table.digest
+    assert read(COUNTS.replace("80", "about 80")).profile.likely_weights == ["Freq"]
+
+
+def test_the_rarest_values_are_those_with_the_fewest_cases():
+    text = "x,y,w\nu,a,1\nu,b,1\nv,a,9\nz,a,1\n"
+    assert read(text, weight="w", columns={"x": {"max_states": 2}}).table.states[0][0] == "v"
+
+
 def test_counts_give_the_bins_and_fillings_of_the_expanded_table():
     rows = [["" if n % 8 == 0 else row[0], *row[1:]] for n, row in enumerate(ROWS)]
     counts = [n * n % 11 * (4 if row[0] == "Köln" else 1) for n, row in enumerate(rows)]
@@ -225,6 +239,7 @@ def test_where_gives_the_table_of_those_rows_alone():
     assert (prepared.profile.file_rows, len(prepared.profile.where_values["town"])) == (90, 3)
     with pytest.raises(InputError, match="No row has 'Rome' in 'town', which holds such as"):
         read(CLEAN, where={"town": ["Rome"]})
+    assert read("x,y\nYes,1\n,2\n,3\n", where={"x": ["no"]}).table.rows == 2
     assert read("x,y\nAA,1\nAa,1.0\naa,2\n", where={"x": ["Aa", "aa"], "y": [1]}).table.rows == 1
 
 

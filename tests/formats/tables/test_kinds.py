@@ -133,11 +133,13 @@ def numbers(cells, separator=","):
 
 
 def test_measurements_with_units_or_words():
-    for form in ("{} kg", "{}cm", "{}°C", "{} mg/dL", "{} kg/m2", "{} m²"):
+    for form in ("{} kg", "{}cm", "{}°C", "{} mg/dL", "{} kg/m2", "{} m²", "{} mm Hg"):
         assert numbers(map(form.format, AGES)) == AGES
     assert numbers([f"{age},5 kg" for age in AGES], ";") == [age + 0.5 for age in AGES]
     assert numbers(["1 year", "2 Years", "3", *(f"{n} years" for n in AGES)]) == [1, 2, 3, *AGES]
     assert numbers(["150 lb", *(f"{n} kg" for n in AGES)]) == [-1, *AGES]
+    assert numbers(["150 lb", *AGES]) == [-1, *AGES]
+    assert numbers(["41 kg", *AGES]) == [41, *AGES]
     strays = ["<0.5", "pending", "not done", "lost", "see note"] * 4
     assert numbers([*strays, *AGES]) == [-1] * 20 + AGES
     counts = [n % 20 + 1 for n in range(60)]
@@ -204,6 +206,10 @@ AROUND = {
     "subtotals": as_csv([HEADER, *ROWS[:40], ["Subtotal", "", "", "201"], *ROWS[40:]]),
     "an export line": "Site:,Leeds,Exported:,2024-05-01\n" + CLEAN,
     "a line set apart": "Clinic,North,Ward,Seven\n,,,\n" + CLEAN,
+    "a titled remark": as_csv(
+        [[*HEADER, "", "Notes"], *([*row, "", "check!" * (row is ROWS[3])] for row in ROWS)]
+    ),
+    "a remark lower down": as_csv([[*HEADER, ""], *([*r, ""] for r in ROWS), [""] * 4 + ["ok"]]),
     "a remark": as_csv([[*HEADER, "", ""], *([*r, "", "check!" * (r is ROWS[3])] for r in ROWS)]),
 }
 
@@ -217,6 +223,11 @@ def test_what_stands_around_a_table(form):
 def test_a_last_row_that_is_a_case(label):
     rows = [["what", "age", "days"], *drawn(40, ["Bypass", "Hernia"], AGES, "1234"), [label, 70, 8]]
     assert read(as_csv(rows)).table.rows == 41
+
+
+def test_questions_below_a_header_of_codes():
+    rows = [["Q1", "Q2", "Q3"], ["Awake?", "Fed?", "Warm?"], ["{1}", "{2}", "{3}"]]
+    assert read(as_csv(rows + drawn(60, "yn", "yn", "yn"))).table.states == (("n", "y"),) * 3
 
 
 def test_r_writes_gaps_without_quotes():

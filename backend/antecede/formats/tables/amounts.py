@@ -125,18 +125,26 @@ def _with_unit(
     decimal, notes = _decimal_mark(name, bare, texts, chosen, fallback)
     values = plain.values.copy()
     values[places] = bare.values(decimal)[texts]
+    if rows < bare_rows and not _lie_among(values[places], plain.values):
+        return plain
     words = f"'{name}' is read as numbers, in the unit '{unit}'."
     notes.append(note(words, name, remedy("Read as categories", kind="category")))
     return Amounts(values, decimal, (plain.notes if bare_rows else []) + notes, unit)
 
 
+def _lie_among(few: Values, many: Values) -> bool:
+    """A few cells that name a unit may do so because it is not the others'."""
+    few, (low, high) = few[~np.isnan(few)], np.nanquantile(many, [0.05, 0.95])
+    return bool(len(few) and low <= np.median(few) <= high)
+
+
 def _with_zero_words(name: str, entries: Entries, is_word: Mask, amounts: Amounts) -> Amounts:
-    """`none` among counts. Beside a written 0, `None` is Python's word for a gap."""
+    """`none` among counts. Beside a 0 or fractions, `None` is Python's word for a gap."""
     is_zero = is_word & entries.vocabulary.among(ZERO_WORDS)[entries.texts]
     numbers = amounts.values[~np.isnan(amounts.values)]
-    if not is_zero.any() or not len(numbers) or (numbers % 1).any() or numbers.min() < 0:
+    if not is_zero.any() or not len(numbers) or numbers.min() < 0:
         return amounts
-    if not numbers.all():
+    if not numbers.all() or (numbers % 1).any():
         is_zero &= ~entries.matching(["None"])
     if not is_zero.any() or numbers.min() > np.ptp(numbers) / 4:
         return amounts

@@ -23,10 +23,11 @@ MOST_SPELLINGS, MOST_OPTIONS, MOST_LISTS = 8, 50, 100_000
 FEWEST_LISTS, LISTED_SHARE, COMMON_SHARE = 3, 0.05, 0.8
 
 
-def as_tick_boxes(column: Column, choices: ColumnChoices) -> Column:
+def as_tick_boxes(column: Column) -> Column:
     """A column of blanks and one mark, or its own option's name, says yes or no and has no gaps."""
     if not column.gaps or column.markers or not 0 < column.distinct <= MOST_SPELLINGS:
         return column
+    choices = column.choices
     if choices.gaps or choices.merge_spellings is False or column.kind != "category":
         return column
     texts, name = column.spelt(column.present), folded(column.name)
@@ -59,9 +60,7 @@ def answers_in(column: Column) -> tuple[dict[str, Mask], int]:
         return {}, 0
     entries = np.flatnonzero(column.present)
     texts = column.spell(entries)
-    separator = max(SEPARATORS, key=lambda mark: sum(mark in text for text in texts))
-    if any(";" in text for text in texts):
-        separator = ";"
+    separator = _separator(texts)
     lists = [_parts(text, separator) for text in texts]
     places = _options(lists, texts, separator)
     rows = {option: int(column.counts[entries[found]].sum()) for option, found in places.items()}
@@ -101,6 +100,12 @@ def _joined(text: str, separator: str) -> str:
     return "\0".join(map(folded, _parts(text, separator)))
 
 
+def _separator(texts: list[str]) -> str:
+    """A comma only if nothing else is common, since options have commas of their own."""
+    found = {mark: sum(mark in text for text in texts) for mark in SEPARATORS}
+    return next(mark for mark in SEPARATORS if found[mark] * 3 >= max(found.values()))
+
+
 def _parts(text: str, separator: str) -> list[str]:
     return [part.strip() for part in text.split(separator) if part.strip()]
 
@@ -117,7 +122,7 @@ def _options(lists: list[list[str]], texts: list[str], separator: str) -> dict[s
     spelling: dict[str, str] = {}
     found = defaultdict(list)
     for place, parts in enumerate(lists):
-        for part in dict.fromkeys(spelling.setdefault(part.casefold(), part) for part in parts):
+        for part in dict.fromkeys(spelling.setdefault(folded(part), part) for part in parts):
             found[part].append(place)
     together = defaultdict(list)
     for part, places in found.items():

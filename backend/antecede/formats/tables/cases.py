@@ -1,6 +1,6 @@
 """A file's rows as cases: which rows count, how much, and what each column is for."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,9 +15,9 @@ from antecede.formats.tables.files import Source
 from antecede.formats.tables.gaps import gap_policy
 from antecede.formats.tables.headers import under
 from antecede.formats.tables.preparation import ColumnChoices, GapPolicy, Preparation
-from antecede.formats.tables.profile import Note, Use, counted, note, remedy
+from antecede.formats.tables.profile import Note, Use
 from antecede.formats.tables.reading import Progress, Reading, read_file
-from antecede.formats.tables.roles import left_out_note
+from antecede.formats.tables.roles import left_out_notes
 from antecede.formats.tables.selection import intervened_rows, matching_rows, where_notes
 from antecede.formats.tables.weights import Weighting, frequency_column, read_weights
 
@@ -47,8 +47,8 @@ class Cases:
     left_out: dict[str, Note]
     weighting: Weighting | None
     where_columns: dict[str, Column]
-    intervened: dict[str, Mask] = field(default_factory=dict)
-    notes: list[Note] = field(default_factory=list)
+    intervened: dict[str, Mask]
+    notes: list[Note]
 
     @cached_property
     def kept(self) -> list[Column]:
@@ -89,39 +89,32 @@ def read_cases(source: Source, name: str, preparation: Preparation, progress: Pr
     _check_names(preparation, reading.layout.names)
     _check_choices(preparation, reading.layout.names)
     cells, notes = reading.cells, list(reading.notes)
-    where_columns = _columns(reading, cells, preparation, set(preparation.where))
-    if preparation.where:
-        notes += where_notes(where_columns, preparation.where)
-        cells = cells.take(np.flatnonzero(matching_rows(where_columns, preparation.where)))
-    columns = _columns(reading, cells, preparation)
+    filters = _columns(reading, cells, preparation, set(preparation.where))
+    filters = {name: as_tick_boxes(column) for name, column in filters.items()}
+    if filters:
+        notes += where_notes(filters, preparation.where)
+        cells = cells.take(np.flatnonzero(matching_rows(filters, preparation.where)))
+    columns, weighting = _weighted_columns(reading, cells, preparation)
     progress((1 + READING_SHARE) / 2)
-    weighting = _weighting(reading, cells, columns, preparation)
-    if weighting and not weighting.values.all():
-        rows = np.flatnonzero(weighting.values)
-        columns = _columns(reading, cells.take(rows), preparation)
-        weighting = replace(weighting, values=weighting.values[rows])
 
     uses: dict[str, Use] = {weighting.column: "weight"} if weighting else {}
-    if preparation.interventions:
-        uses[preparation.interventions.column] = "interventions"
+    if chosen := preparation.interventions:
+        uses[chosen.column] = "interventions"
     answered = _with_answers(columns, preparation, uses, notes)
-    left_out = _left_out(reading, [c for c in answered if c.name not in uses], preparation)
-    cases = Cases(preparation, reading, answered, uses, left_out, weighting, where_columns)
-    if not cases.kept:
+    left_out = left_out_notes(answered, uses, reading.layout, preparation.gaps)
+    names = {column.name for column in answered} - uses.keys()
+    if not (kept := names - left_out.keys()):
         reasons = " ".join(note.text for note in list(left_out.values())[:3])
         raise InputError(f"No column of '{name}' is left to learn from. {reasons}".strip())
+    intervened: dict[str, Mask] = {}
+    if chosen:
+        intervened, said = intervened_rows(columns[chosen.column], chosen, names, kept)
+        notes += said
+    cases = Cases(
+        preparation, reading, answered, uses, left_out, weighting, filters, intervened, notes
+    )
     if not cases.usable.any():
         raise InputError("Every row has a gap, so dropping rows with gaps leaves none.")
-    if unknown := int(cases.unknown_rows.sum()):
-        words = f"Skipped {counted(unknown, 'row')} in which every variable is a gap."
-        notes.append(note(words, None, remedy("Keep gaps as a state", gaps="state")))
-    if chosen := preparation.interventions:
-        names = {column.name for column in answered} - uses.keys()
-        kept = {column.name for column in cases.kept}
-        intervened, said = intervened_rows(columns[chosen.column], chosen, names, kept)
-        cases.intervened.update(intervened)
-        notes += said
-    cases.notes.extend(notes)
     return cases
 
 
@@ -169,6 +162,24 @@ def _columns(
     return columns
 
 
+def _weighted_columns(
+    reading: Reading, cells: Cells, preparation: Preparation
+) -> tuple[dict[str, Column], Weighting | None]:
+    """Without the rows that weigh nothing, which would add states that no case has."""
+    columns = _columns(reading, cells, preparation)
+    weighting = _weighting(reading, cells, columns, preparation)
+    if weighting is None:
+        return columns, None
+    if len(rows := np.flatnonzero(weighting.values)) < cells.rows:
+        columns = _columns(reading, cells.take(rows), preparation)
+        weighting = replace(weighting, values=weighting.values[rows])
+    for name, column in columns.items():
+        if column.choices.max_states:
+            totals = np.bincount(column.cells, weighting.values).astype(np.float64)
+            columns[name] = replace(column, cases=totals)
+    return columns, weighting
+
+
 def _weighting(
     reading: Reading, cells: Cells, columns: dict[str, Column], preparation: Preparation
 ) -> Weighting | None:
@@ -196,7 +207,7 @@ def _with_answers(
     answered, names = [], set(columns)
     default = ColumnChoices(bins=preparation.bins)
     for name, column in columns.items():
-        answered.append(column if name in uses else as_tick_boxes(column, column.choices))
+        answered.append(column if name in uses else as_tick_boxes(column))
         options, rarer = ({}, 0) if name in uses else answers_in(column)
         options = {o: listed for o, listed in options.items() if under(name, o) not in names}
         if options:
@@ -207,21 +218,3 @@ def _with_answers(
             answered.append(option_column(column, option, listed, choices))
             names.add(answered[-1].name)
     return answered
-
-
-def _left_out(reading: Reading, columns: list[Column], preparation: Preparation) -> dict[str, Note]:
-    layout = reading.layout
-    unnamed = {
-        name: place
-        for place, name in enumerate(layout.names)
-        if any(layout.header) and not layout.header[place]
-    }
-    return {
-        column.name: reason
-        for column in columns
-        if (
-            reason := left_out_note(
-                column, unnamed.get(column.name), gap_policy(column, preparation.gaps)
-            )
-        )
-    }

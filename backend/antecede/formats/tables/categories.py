@@ -31,7 +31,8 @@ def categories(column: Column) -> tuple[list[str], dict[str, str], list[Note]]:
         states = in_scale_order(states)
     most = column.choices.max_states
     if most is not None and len(states) > most:
-        counts = dict(zip(state, column.counts[column.present].tolist(), strict=True))
+        cases = column.counts if column.cases is None else column.cases
+        counts = dict(zip(state, cases[column.present].tolist(), strict=True))
         rows: Counter[str] = Counter()
         for text in ordered:
             rows[state[text]] += counts[text]

@@ -23,6 +23,7 @@ from antecede.formats.tables.vocabulary import MEASURED, Numbering, Vocabulary
 
 BATCH_CHARACTERS = 2_000_000
 Numbers = NDArray[np.unsignedinteger]
+Places = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Cells:
     def every_row(self) -> Numbers:
         return np.arange(self.rows, dtype=np.uint32)
 
-    def take(self, rows: NDArray[np.intp]) -> "Cells":
+    def take(self, rows: Places) -> "Cells":
         if len(rows) == self.rows:
             return self
         # A run of rows, as is left without a title or a total, needs no copy.
@@ -62,12 +63,16 @@ class Cells:
             measured={place: values[part] for place, values in self.measured.items()},
         )
 
-    def spell_row(self, row: int) -> list[str]:
+    def is_rare(self, column: int, row: int) -> bool:
+        return int(np.count_nonzero(self.numbers[column] == self.numbers[column, row])) == 1
+
+    def texts_in(self, row: int) -> list[str]:
+        """Without the empty ones."""
         texts = self.vocabulary.spell(self.numbers[:, row])
         for place, values in self.measured.items():
             if self.numbers[place, row] == MEASURED:
                 texts[place] = number_text(float(values[row]))
-        return texts
+        return [text for text in texts if text]
 
 
 def read_cells(

@@ -28,6 +28,7 @@ class Column(Entries):
 
     Attributes:
         chosen_markers: The gap markers that the user gave, for it or for the table.
+        cases: Each entry's total weight, where rows are weighted and its rarest values matter.
         pattern: The same for all plain columns with the same few texts, which are read alike.
         order: The order of states that the file declares.
         ticks: For a column of tick boxes, the state of each text that the file has.
@@ -48,6 +49,7 @@ class Column(Entries):
     ticks: Mapping[str, str] = field(default_factory=dict)
     source: str | None = None
     option: str | None = None
+    cases: Values | None = None
     pattern: bytes | None = None
 
     @cached_property

@@ -11,12 +11,12 @@ from antecede.core.encoder import Encoder
 from antecede.core.errors import InputError
 from antecede.core.table import Table
 from antecede.formats.tables.cases import Cases, read_cases
+from antecede.formats.tables.cells import Places
 from antecede.formats.tables.columns import Column
 from antecede.formats.tables.entries import Values
 from antecede.formats.tables.files import Source
 from antecede.formats.tables.preparation import Preparation
 from antecede.formats.tables.profile import counted
-from antecede.formats.tables.rows import Places
 from antecede.formats.tables.variables import Variable, fit_variable
 
 MOST_DRAWN_EXACTLY = 10**9 - 1  # NumPy's limit for drawing without replacement

@@ -9,7 +9,7 @@ from antecede.core.encoder import folded
 
 NUMBER = re.compile(r"[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?")
 EXPORT_DETAIL = re.compile(r".*:|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b.*")
-ONE_ANSWER = {"Response", "Open-Ended Response"}  # SurveyMonkey's second row
+ONE_ANSWER = {"response", "open-ended response"}  # SurveyMonkey's second row
 GAP_TEXTS = {"", "?", "*", ".", "NA", "N/A", "NaN", "nan", "null"}
 Rows = list[list[str]]
 Columns = list[Counter[str]]
@@ -54,7 +54,7 @@ def joined(first: list[str], second: list[str]) -> list[str]:
     names, question = [], ""
     for upper, lower in zip_longest(first, second, fillvalue=""):
         question = upper or (question if lower else "")
-        alone = not lower or lower in ONE_ANSWER
+        alone = not lower or lower.lower() in ONE_ANSWER
         names.append(question if alone else under(question, lower) if question else lower)
     return names
 
@@ -107,7 +107,9 @@ def heads_options(top: Rows, number: int) -> bool:
     def below(place: int) -> set[str]:
         return {row[place] for row in body if place < len(row)} - {""}
 
-    marked = [place for place, (upper, lower) in enumerate(pairs) if upper and lower in ONE_ANSWER]
+    marked = [
+        place for place, (upper, lower) in enumerate(pairs) if upper and lower.lower() in ONE_ANSWER
+    ]
     if marked:
         return all(pairs[place][1] not in below(place) for place in marked)
     spanned = [place for place, (upper, lower) in enumerate(pairs) if lower and not upper]

@@ -14,7 +14,12 @@ from antecede.formats.tables.roles import many_states_notes
 from antecede.formats.tables.summaries import commonest, summarise
 from antecede.formats.tables.twins import collinear_notes, twin_notes
 from antecede.formats.tables.variables import Variable
-from antecede.formats.tables.weights import is_likely_weight, likely_weight_note, weight_note
+from antecede.formats.tables.weights import (
+    is_likely_weight,
+    likely_weight_note,
+    margin_notes,
+    weight_note,
+)
 
 PREVIEW_ROWS, LISTED_VALUES = 12, 255
 
@@ -28,8 +33,12 @@ def profile_of(
     weighting, weights = cases.weighting, None
     likely = [] if weighting else [c.name for c in cases.kept if is_likely_weight(c)]
     notes = cases.notes + [likely_weight_note(name) for name in likely]
+    if unknown := int(cases.unknown_rows.sum()):
+        words = f"Skipped {counted(unknown, 'row')} in which every variable is a gap."
+        notes.append(note(words, None, remedy("Keep gaps as a state", gaps="state")))
     if weighting:
         notes.append(weight_note(weighting, table.rows, table.cases))
+        notes += margin_notes(cases.kept, weighting, cases.preparation.where)
         weights = Weights(
             column=weighting.column,
             kind=weighting.kind,

@@ -1,12 +1,16 @@
 """Which columns are no variables: row numbers, IDs, dates and free text."""
 
 import re
+from collections.abc import Collection
+from typing import Literal
 
 import numpy as np
 
 from antecede.core.table import MAX_STATES
 from antecede.formats.tables.amounts import units_of
 from antecede.formats.tables.columns import MOST_CATEGORIES, Column
+from antecede.formats.tables.gaps import gap_policy
+from antecede.formats.tables.layout import Layout
 from antecede.formats.tables.preparation import GapPolicy
 from antecede.formats.tables.profile import Note, note, quoted, remedy
 from antecede.formats.tables.variables import too_many_states
@@ -34,13 +38,36 @@ COMMONEST_KEPT = 10
 MANY_STATES = 24
 REMARK_SHARE, MOST_REMARKS = 0.05, 3
 LONG_NUMBER = 10_000_000
+Place = Literal["first", "beside"]
 
 
-def left_out_note(column: Column, unnamed_at: int | None, gaps: GapPolicy) -> Note | None:
-    """None if the column stays. `unnamed_at` is its place, if its cell in the header is empty."""
-    if column.choices.include:
-        return None
-    reason = "you chose so" if column.choices.include is False else _reason(column, unnamed_at)
+def left_out_notes(
+    columns: list[Column], used: Collection[str], layout: Layout, gaps: GapPolicy
+) -> dict[str, Note]:
+    """For each column that is no variable, and not `used` for something else, the reason."""
+    places = _places(layout, {column.name for column in columns})
+    notes = {
+        column.name: _left_out_note(column, places.get(column.name), gap_policy(column, gaps))
+        for column in columns
+        if column.name not in used and not column.choices.include
+    }
+    return {name: note for name, note in notes.items() if note}
+
+
+def _places(layout: Layout, filled: Collection[str]) -> dict[str, Place]:
+    """An index stands first without a name. A remark has no name, or follows an empty column."""
+    places: dict[str, Place] = {}
+    is_inside = is_apart = False
+    for number, (name, cell) in enumerate(zip(layout.names, layout.header, strict=True)):
+        is_apart |= is_inside and name not in filled
+        is_inside |= bool(cell)
+        if is_apart or not cell:
+            places[name] = "beside" if number else "first"
+    return places if is_inside else {}
+
+
+def _left_out_note(column: Column, place: Place | None, gaps: GapPolicy) -> Note | None:
+    reason = "you chose so" if column.choices.include is False else _reason(column, place)
     back = remedy("Bring it back", include=True)
     if states := too_many_states(column, gaps):
         reason = reason or f"it would have {states:,} states, and the limit is {MAX_STATES}"
@@ -64,11 +91,11 @@ def many_states_notes(column: Column, states: int) -> list[Note]:
     return [note(words, column.name, *remedies)]
 
 
-def _reason(column: Column, unnamed_at: int | None) -> str | None:
+def _reason(column: Column, place: Place | None) -> str | None:
     if not column.filled:
         return "it is empty"
-    if unnamed_at and _is_remark(column):
-        return "it has no name and is nearly empty, like a remark beside the table"
+    if place == "beside" and _is_remark(column):
+        return "it is nearly empty, like a remark beside the table"
     if _holds_dates(column):
         return "it holds dates"
     if column.is_numeric and not column.is_whole:
@@ -76,13 +103,13 @@ def _reason(column: Column, unnamed_at: int | None) -> str | None:
     many = column.distinct > MOST_CATEGORIES
     unique = column.distinct == len(column.cells) > 1
     is_text = many and column.kind == "category"
-    if unique and (is_text or ID_NAME.search(column.name) or unnamed_at == 0):
+    if unique and (is_text or ID_NAME.search(column.name) or place == "first"):
         return "every row has its own value"
     if many and column.kind != "category" and _numbers_rows(column):
         return "every row has its own number"
     if many and _is_named_as_id(column):
         return "its name says that it is an identifier"
-    if unnamed_at == 0 and column.is_whole and (many or _counts_up(column)):
+    if place == "first" and column.is_whole and (many or _counts_up(column)):
         return "it has no name and numbers the rows"
     if not is_text:
         return None

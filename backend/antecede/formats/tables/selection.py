@@ -18,6 +18,7 @@ def rows_with(column: Column, values: Collection[str]) -> Mask:
     labels = column.choices.labels or {}
     texts = {value.strip() for value in values}
     texts |= {text for text, label in labels.items() if label in texts}
+    texts |= {state for text, state in column.ticks.items() if text in texts}
     found = column.matching(texts, column.decimal)
     if column.kind == "category" and not column.is_numeric:
         found |= np.isin(column.texts, _merged_with(column, texts))

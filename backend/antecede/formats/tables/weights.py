@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from math import prod
 
 import numpy as np
+from pydantic import JsonValue
 
 from antecede.core.errors import InputError
 from antecede.formats.tables.columns import Column
 from antecede.formats.tables.entries import Mask, Values
 from antecede.formats.tables.preparation import WeightKind
-from antecede.formats.tables.profile import Note, counted, note, remedy
+from antecede.formats.tables.profile import Note, counted, note, quoted, remedy
 
 MAX_CASES = 2_000_000_000
 COUNT_NAME = re.compile(
@@ -24,6 +25,7 @@ SURVEY_NAME = re.compile(
     r"|[ad]n?weight|pspwght|_llcpwt"
 )
 WEIGHT_NAME = re.compile(r"(?i)w|(?:.*[ _.])?(?:weights?|wg?ht|wg?t|gewicht)(?:[ _.]?\d+)?")
+MARGINS = ("total", "sum", "all", "overall")
 NETICA_NAME = "NumCases"
 
 
@@ -78,16 +80,18 @@ def frequency_column(columns: list[Column]) -> Column | None:
 
 
 def is_likely_weight(column: Column) -> bool:
-    if column.choices.include is not None or not column.is_numeric or column.distinct < 2:
+    is_count, is_survey = COUNT_NAME.fullmatch(column.name), SURVEY_NAME.fullmatch(column.name)
+    if column.choices.include or not (is_count or is_survey or WEIGHT_NAME.fullmatch(column.name)):
         return False
-    if _could_be_counts(column):
-        return True
-    is_survey = SURVEY_NAME.fullmatch(column.name) is not None
-    if not is_survey and not WEIGHT_NAME.fullmatch(column.name):
+    is_number = column.present & ~np.isnan(column.values)
+    values, counts = column.values[is_number], column.counts[is_number]
+    # A few bad cells don't hide it: choosing it then names their lines.
+    if len(values) < 2 or counts[values >= 0].sum() < 0.75 * len(column.cells):
         return False
-    values, counts = column.values[column.present], column.counts[column.present]
+    if is_count or is_survey:
+        return bool(is_survey or not (values % 1).any())
     # Weights are often scaled to average 1. What people and parcels weigh seldom is.
-    return bool(values.min() >= 0 and (is_survey or 0.5 < np.average(values, weights=counts) < 2))
+    return bool(0.5 < np.average(values, weights=counts) < 2)
 
 
 def likely_weight_note(name: str) -> Note:
@@ -110,6 +114,24 @@ def weight_note(weighting: Weighting, rows: int, cases: float) -> Note:
     if weighting.recognised:
         return note(words, name, remedy("Read it as a variable", include=True))
     return note(words, None, remedy("Use no weights", weight=None), *others)
+
+
+def margin_notes(
+    columns: list[Column], weighting: Weighting, where: dict[str, list[str]]
+) -> list[Note]:
+    """Rows that add up the others, as R's `addmargins` writes them, would count cases twice."""
+    margins = {}
+    for column in columns:
+        is_margin = column.vocabulary.among(MARGINS)[column.texts]
+        if column.distinct > 2 and is_margin.any():
+            cases = np.bincount(column.cells, weighting.values, len(is_margin))
+            if np.isclose(cases[is_margin].sum(), cases[~is_margin].sum()):
+                margins[column.name] = column.spelt(~is_margin)
+    if not margins:
+        return []
+    words = f"In {quoted(list(margins))}, one value adds up the others, so cases count twice."
+    kept: dict[str, JsonValue] = {name: [*values] for name, values in (where | margins).items()}
+    return [note(words, None, remedy("Leave out those rows", where=kept))]
 
 
 def _refuse(column: Column, is_bad: Mask, rule: str, where: Callable[[int], str]) -> None:
