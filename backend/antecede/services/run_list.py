@@ -41,11 +41,12 @@ def scoring_key(settings: dict[str, Any] | str) -> str:
     """Of stored settings, which may name a metric that is gone. A key stays as it is."""
     if isinstance(settings, str):
         return settings
-    metric = METRICS.get(settings["metric"])
+    name = settings.get("metric", "bic")
+    metric = METRICS.get(name)
     fields = metric.options.model_fields if metric else {}
     given = settings | settings.get("metric_options", {})
-    options = [given.get(name, field.default) for name, field in fields.items()]
-    parts = [settings["metric"], *options, settings.get("arc_cost") or 0, settings.get("target")]
+    options = [given.get(option, field.default) for option, field in fields.items()]
+    parts = [name, *options, settings.get("arc_cost") or 0, settings.get("target")]
     return json.dumps([float(part) if isinstance(part, int) else part for part in parts])
 
 
