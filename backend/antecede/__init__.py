@@ -8,16 +8,28 @@ if TYPE_CHECKING:
     from antecede.services.experiments.library import experiment
     from antecede.services.library import fit, learn, load, validate
     from antecede.services.library_network import Network, Result
+    from antecede.services.ordering_scorer import Scorer
 
     __version__: str
 
-__all__ = ["InputError", "Network", "Result", "experiment", "fit", "learn", "load", "validate"]
+__all__ = [
+    "InputError",
+    "Network",
+    "Result",
+    "Scorer",
+    "experiment",
+    "fit",
+    "learn",
+    "load",
+    "validate",
+]
 
 # Loaded on first use, or `antecede --help` would wait for Numba and Polars.
 _HOMES = {
     "InputError": "core.errors",
     "Network": "services.library_network",
     "Result": "services.library_network",
+    "Scorer": "services.ordering_scorer",
     "experiment": "services.experiments.library",
     "fit": "services.library",
     "learn": "services.library",

@@ -1,6 +1,6 @@
 """All that a worker reads before it searches."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy.orm import Session
 
@@ -10,12 +10,13 @@ from antecede.core.search import Settings, Snapshot
 from antecede.core.table import Table
 from antecede.formats.tables import unpack
 from antecede.services.datasets import note_texts, paired_reference
+from antecede.services.experiments.design import Design
 from antecede.services.runs import searched_table
 from antecede.services.scorers import spare_scorer
 from antecede.services.spare_scorer import SpareScorer
 from antecede.store.database import find
 from antecede.store.events import read_snapshots
-from antecede.store.models import Json, Run
+from antecede.store.models import Experiment, Json, Run
 from antecede.worker.trail import COARSE, FINE, Trail
 
 
@@ -42,6 +43,9 @@ def load_inputs(session: Session, run_id: str) -> Inputs:
     trail = Trail(FINE if run.kind == "search" else COARSE, stored, best)
     if run.bootstrap_id:
         return Inputs(table, settings, trail, run.event_count, spare_scorer(session), notes=[])
+    if run.experiment_id and _design_of(session, run.experiment_id).spans_tables:
+        # Scorers are kept by table. Sharing one, each table's first search would pay for the rest.
+        table = replace(table)
     packed = run.preparation.packed_held_out
     return Inputs(
         table,
@@ -53,6 +57,10 @@ def load_inputs(session: Session, run_id: str) -> Inputs:
         paired_reference(run.dataset, table),
         unpack(packed) if packed else None,
     )
+
+
+def _design_of(session: Session, experiment_id: str) -> Design:
+    return Design.model_validate(find(session, Experiment, experiment_id).design)
 
 
 def _best_snapshot(table: Table, last: Snapshot, stored: Json | None) -> Snapshot:

@@ -4,6 +4,7 @@ from collections import UserDict
 from collections.abc import Iterator
 from pkgutil import resolve_name
 
+from antecede.core.errors import InputError
 from antecede.core.search.algorithm import Algorithm
 from antecede.core.search.phases import FILLING, POLISH, START, Phase
 from antecede.core.search.plugins.algorithms import algorithm_from
@@ -34,6 +35,9 @@ class _Algorithms(UserDict[str, Algorithm]):
     """The built-in ones and then the installed ones, which load only when they are looked for."""
 
     def __missing__(self, name: str) -> Algorithm:
+        INSTALLED.check(name)
+        if name not in self:
+            raise InputError(f"There is no algorithm '{name}'. Choose from {', '.join(self)}.")
         return INSTALLED.all()[name]
 
     def __contains__(self, name: object) -> bool:

@@ -14,7 +14,7 @@ from antecede.core.scoring import METRICS, Scoring
 from antecede.core.scoring.choice import Given, choose
 from antecede.core.search.algorithm import Options, OrderingOptions
 from antecede.core.search.orderings import Ordering
-from antecede.core.search.registry import ALGORITHMS, INSTALLED
+from antecede.core.search.registry import ALGORITHMS
 from antecede.core.table import Table
 
 _NAMES_SHOWN = 5
@@ -89,11 +89,6 @@ def _given(settings: Settings) -> Given:
 
 
 def resolve(table: Table, settings: Settings) -> tuple[Options, Constraints]:
-    if settings.algorithm not in ALGORITHMS:
-        INSTALLED.check(settings.algorithm)
-        raise InputError(
-            f"There is no algorithm '{settings.algorithm}'. Choose from {', '.join(ALGORITHMS)}."
-        )
     try:
         options = ALGORITHMS[settings.algorithm].options.model_validate(settings.options)
     except ValidationError as error:

@@ -33,10 +33,9 @@ from antecede.services.experiments.terminal import (
     stop_on_interrupt,
 )
 from antecede.services.learning import plan
-from antecede.services.local_files import load_model, load_network, read_file
+from antecede.services.library_inputs import FilePath, source_of
+from antecede.services.local_files import load_model, load_network
 from antecede.services.samples import prepare_sample
-
-FilePath = str | PathLike[str]
 
 
 class LocalDesign(NamedDesign):
@@ -107,10 +106,7 @@ def run_design(
 
 
 def _load_data(local: LocalDesign, folder: Path, key: str, source: FilePath | Frame) -> Data:
-    if isinstance(source, str | PathLike):
-        prepared = prepare(read_file(Path(source)), Path(source).name, local.preparation)
-    else:
-        prepared = prepare(source, key, local.preparation)
+    prepared = prepare(*source_of(source), local.preparation)
     reference = (
         _load_network(folder, local.references[key], as_reference=True)
         if key in local.references

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy.orm import Session
 
 from antecede.config import Config
+from antecede.core.errors import InputError
 from antecede.core.network import Network
 from antecede.core.search import Settings
 from antecede.formats.networks import EXAMPLES, example_network
@@ -25,11 +26,12 @@ from antecede.services.experiments.planning import (
     stand_ins,
 )
 from antecede.services.groups import Member, add_group
+from antecede.services.networks import stored
 from antecede.services.runs import check_time_limit, choose_preparation
 from antecede.services.samples import sample_preparation
 from antecede.services.scorers import load_table
 from antecede.store.experiments import delete_with_samples, series_of
-from antecede.store.models import Dataset, Experiment, Preparation
+from antecede.store.models import Dataset, Experiment, Preparation, StoredNetwork
 
 _NAMED = 4
 
@@ -130,8 +132,15 @@ def describe_data(design: Design) -> str:
 
 
 def _find_network(session: Session, key: str) -> tuple[str, Network]:
-    network = example_network(key)
-    return EXAMPLES[key.lower()].title, network
+    if key.lower() in EXAMPLES:
+        return EXAMPLES[key.lower()].title, example_network(key)
+    record = session.get(StoredNetwork, key)
+    if record is None or record.origin != "file":
+        raise InputError(
+            f"There is no network '{key}' to sample. Choose from {', '.join(EXAMPLES)}, "
+            "or give the id of a network that was opened from a file."
+        )
+    return record.name, stored.load(session, record).structure
 
 
 def _data_of(session: Session, preparation: Preparation) -> Data:

@@ -37,7 +37,10 @@ export function DataPanel(props: DataPanelProps): ReactElement {
       : "none"
     : "own";
   return (
-    <Panel title="Data" description="Your datasets, fresh samples of known networks, or both.">
+    <Panel
+      title="Data"
+      description="Your datasets, fresh samples of known networks, or both. To sample a network of your own, open its file under Networks first."
+    >
       <SimpleGrid cols={{ base: 1, xs: 2, md: 3 }} spacing="lg">
         <MultiSelect
           label="Datasets"

@@ -45,7 +45,7 @@ export function LinePlot(props: LinePlotProps): ReactElement {
 function linesOption(lines: Line[], axes: LineAxes, legend: number, palette: Palette): ChartOption {
   const { across, up, digits, shares } = axes;
   const places = [...new Set(lines.flatMap(({ points }) => points.map(([x]) => x)))];
-  const end = Math.max(...places);
+  const [start, end] = [Math.min(...places), Math.max(...places)];
   const ticks = shares ? {} : { customValues: places };
   return {
     grid: plotGrid(legend),
@@ -81,7 +81,7 @@ function linesOption(lines: Line[], axes: LineAxes, legend: number, palette: Pal
     series: lines.map(({ label, points }, place) => ({
       type: "line",
       name: label,
-      data: shares ? [...points, [end, points.at(-1)?.[1] ?? 0]] : points,
+      data: shares ? [[start, 0], ...points, [end, points.at(-1)?.[1] ?? 0]] : points,
       step: shares ? "end" : false,
       showSymbol: !shares,
       symbol: "circle",

@@ -1,11 +1,11 @@
-import { Group, Text } from "@mantine/core";
+import { Group, Stack, Text, Title } from "@mantine/core";
 import { memo, useMemo, type CSSProperties, type MouseEvent, type ReactElement } from "react";
 import { useNavigate } from "react-router";
 
 import { formatNumber } from "../../components/format";
 import { Panel } from "../../components/Panel";
 import { STATUSES } from "../../components/StatusBadge";
-import { SHADES, shadeRuns, type Numbered } from "./cells";
+import { searchLabel, SHADES, shadeRuns, sourceLabel, type Numbered } from "./cells";
 import type { Cell } from "./queries";
 import classes from "./RunGrid.module.css";
 import type { TabProps } from "./useSelection";
@@ -15,7 +15,10 @@ const UNFINISHED = ["queued", "running", "stopped", "failed"] as const;
 const shaded = (shade: number | string | undefined): CSSProperties =>
   ({ "--shade": shade }) as CSSProperties;
 
-export function RunGrid({ experiment: { measure }, selection: { cells } }: TabProps): ReactElement {
+export function RunGrid({
+  experiment: { measure, spans_tables },
+  selection: { cells },
+}: TabProps): ReactElement {
   const navigate = useNavigate();
   const shades = useMemo(() => shadeRuns(cells, measure), [cells, measure]);
 
@@ -33,18 +36,29 @@ export function RunGrid({ experiment: { measure }, selection: { cells } }: TabPr
       description={`A square for each run, and each cell's mean ${measure.noun}. Click a square to open its run.`}
       actions={<Key cells={cells} />}
     >
-      <div className={classes.cells} onClick={open}>
-        {cells.map(({ number, label, figures, runs }, place) => (
-          <CellRuns
-            key={number}
-            label={label}
-            mean={figures?.measures[measure.name]?.mean}
-            digits={measure.digits}
-            runs={runs}
-            shades={shades[place] ?? ""}
-          />
+      <Stack onClick={open}>
+        {[...Map.groupBy(cells, ({ source }) => source)].map(([source, alike]) => (
+          <div key={source}>
+            {spans_tables && alike[0] && (
+              <Title order={3} mb={4}>
+                {sourceLabel(alike[0])}
+              </Title>
+            )}
+            <div className={classes.cells}>
+              {alike.map((cell) => (
+                <CellRuns
+                  key={cell.number}
+                  label={searchLabel(cell)}
+                  mean={cell.figures?.measures[measure.name]?.mean}
+                  digits={measure.digits}
+                  runs={cell.runs}
+                  shades={shades.get(cell) ?? ""}
+                />
+              ))}
+            </div>
+          </div>
         ))}
-      </div>
+      </Stack>
     </Panel>
   );
 }

@@ -19,6 +19,8 @@ const TARGET_SOURCES = {
   best: "the best score of any run",
 };
 
+const STORED_ID = /^[0-9a-f]{16}$/;
+
 export function TablesTab({ experiment, selection: { cells } }: TabProps): ReactElement {
   const [base, setBase] = useUrlState("base");
   const runs = useRunTable(experiment.id);
@@ -89,7 +91,11 @@ function TargetField({ target }: { target: Experiment["target"] }): ReactElement
 function saveDesign({ name, design, dataset_name }: Experiment): void {
   const { labels = {}, datasets = [], networks = [], ...rest } = design;
   const named = datasets.length + networks.length > 0 ? datasets : [dataset_name];
-  const portable = { ...rest, datasets: named.map((key) => labels[key] ?? key), networks };
+  const portable = {
+    ...rest,
+    datasets: named.map((key) => labels[key] ?? key),
+    networks: networks.map((key) => (STORED_ID.test(key) ? labels[key] : key)),
+  };
   const text = JSON.stringify(portable, null, 2);
   download(new Blob([text], { type: "application/json" }), `${name}.json`);
 }

@@ -6,7 +6,7 @@ import { draftProblem, firstDraft, toRequest, variedDraft, wordBudget, type Draf
 import { heatFigures, heatTiles, type HeatFigure } from "./heat";
 import type { Cell, Experiment, Measure } from "./queries";
 import { rowLines } from "./rowLines";
-import { paidFor, wordScoresAt } from "./scoreLines";
+import { floorOf, paidFor, wordScoresAt } from "./scoreLines";
 
 function cell(
   levels: Cell["levels"],
@@ -111,6 +111,15 @@ test("a line starts at its first cost above nothing", () => {
 
   expect(paidFor(tabu)).toMatchObject({ costs: [1, 2], scores: [-5, -4] });
   expect(paidFor({ ...tabu, costs: [0, 0, 0, 0] }).scores).toEqual([-4]);
+});
+
+test("a line from far below is cut off, and one that is alone or close is not", () => {
+  const line = (...scores: number[]) => ({ label: "", costs: [], scores, best: 0 });
+
+  expect(floorOf([line(-23000, -11200), line(-12100, -11100)])).toBe(-13000);
+  expect(floorOf([line(-9000, 500), line(400, 480)])).toBe(300);
+  expect(floorOf([line(-23000, -11200)])).toBeUndefined();
+  expect(floorOf([line(-13000, -11200), line(-12100, -11100)])).toBeUndefined();
 });
 
 test("means are drawn against rows, network by network", () => {

@@ -1,3 +1,4 @@
+import { plural } from "../../components/format";
 import type { Cell, Measure } from "./queries";
 
 export interface Factor {
@@ -24,6 +25,15 @@ export function factorsOf(cells: readonly Levelled[]): Factor[] {
       title: name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " "),
       levels: [...values],
     }));
+}
+
+/** A cell's label is this and `searchLabel`, where the experiment spans several tables. */
+export function sourceLabel({ levels: { data = "", rows } }: Levelled): string {
+  return rows ? `${data}, ${plural(Number(rows), "row")}` : data;
+}
+
+export function searchLabel({ search = "", levels }: Pick<Cell, "search" | "levels">): string {
+  return levels.metric ? `${search} · metric ${levels.metric}` : search;
 }
 
 export function mostLevelsFirst(factors: readonly Factor[]): Factor[] {
@@ -61,7 +71,10 @@ export function shading(scores: readonly number[]): (score: number) => number {
 }
 
 /** For each cell, a digit per run: its shade among the runs that it compares with. */
-export function shadeRuns(cells: readonly Cell[], { name, lower_is_better }: Measure): string[] {
+export function shadeRuns(
+  cells: readonly Cell[],
+  { name, lower_is_better }: Measure,
+): Map<Cell, string> {
   const scaleOf = ({ source, metric }: Cell): string => `${source} ${name === "score" && metric}`;
   const merits = ({ runs }: Cell): number[] =>
     runs.map(({ value }) => (value === null ? -Infinity : lower_is_better ? -value : value));
@@ -71,9 +84,9 @@ export function shadeRuns(cells: readonly Cell[], { name, lower_is_better }: Mea
       shading(alike.flatMap(merits).filter(Number.isFinite)),
     ]),
   );
-  return cells.map((cell) =>
+  const digits = (cell: Cell): string =>
     merits(cell)
       .map((merit) => shaders.get(scaleOf(cell))?.(merit))
-      .join(""),
-  );
+      .join("");
+  return new Map(cells.map((cell) => [cell, digits(cell)]));
 }

@@ -171,7 +171,10 @@ export function useNetworkChoices(): UseQueryResult<Choice[]> {
     queryKey: ["networks", "choices"],
     async queryFn() {
       const examples = await unwrap(api.GET("/api/examples"));
-      return examples.items.map(({ name, title }) => ({ value: name, label: title }));
+      const query = { origin: "file", limit: 500 } as const;
+      const opened = await unwrap(api.GET("/api/networks", { params: { query } }));
+      const builtIn = examples.items.map(({ name, title }) => ({ value: name, label: title }));
+      return [...builtIn, ...choicesOf(opened.items)];
     },
   });
 }

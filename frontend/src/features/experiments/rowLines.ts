@@ -1,11 +1,8 @@
+import { searchLabel } from "./cells";
 import type { Line } from "./LinePlot";
 import type { Cell } from "./queries";
 
 type Measured = Pick<Cell, "levels" | "search" | "figures">;
-
-export function searchLabel({ search = "", levels }: Pick<Cell, "search" | "levels">): string {
-  return levels.metric ? `${search} · metric ${levels.metric}` : search;
-}
 
 /** For each network that was sampled at several sizes, each search's mean against the rows. */
 export function rowLines(cells: readonly Measured[], measure: string): Map<string, Line[]> {

@@ -56,6 +56,18 @@ export function paidFor(line: ScoreLine): ScoreLine {
   };
 }
 
+/** Where to cut off a line that climbs from far below the rest, as tabu does from no arcs. */
+export function floorOf(lines: readonly ScoreLine[], mark?: number): number | undefined {
+  const drawn = lines.filter(({ scores }) => scores.length > 0);
+  const ends = [...drawn.map(({ scores }) => scores.at(-1) ?? 0), ...(mark === undefined ? [] : [mark])];
+  const starts = drawn.map(({ scores }) => scores[0] ?? 0).toSorted((a, b) => a - b);
+  const top = Math.max(...ends);
+  const depth = top - Math.min(...ends, starts[Math.floor(starts.length / 2)] ?? top);
+  if (!(depth > 0 && top - (starts[0] ?? top) > 3 * depth)) return undefined;
+  const step = 10 ** Math.floor(Math.log10(depth));
+  return step * Math.floor((top - 1.2 * depth) / step);
+}
+
 export function scoreLinesOption(
   given: ScoreLine[],
   view: ScoreView,
@@ -69,7 +81,8 @@ export function scoreLinesOption(
   const up = (score: number, best: number): number =>
     gap ? gapTo(Math.max(best, mark?.score ?? best), score) : score;
 
-  const worst = Math.min(...lines.flatMap(({ scores }) => scores));
+  const floor = floorOf(lines, mark?.score);
+  const worst = floor ?? Math.min(...lines.flatMap(({ scores }) => scores));
 
   const series = lines.flatMap(
     ({ label, costs, scores, band, best }, place): LineSeriesOption[] => {
@@ -110,7 +123,7 @@ export function scoreLinesOption(
       };
       if (!band) return [line, kept];
       // ECharts draws a band as an unseen line with its thickness stacked on top.
-      const [floor = [], ceiling = []] = (gap ? band.toReversed() : band).map((edge) =>
+      const [lower = [], ceiling = []] = (gap ? band.toReversed() : band).map((edge) =>
         edge.map((score) => up(score, best)),
       );
       const edge = {
@@ -120,11 +133,11 @@ export function scoreLinesOption(
         symbol: "none",
         lineStyle: { opacity: 0 },
       } as const;
-      const thickness = ceiling.map((height, index) => height - (floor[index] ?? height) + 1e-9);
+      const thickness = ceiling.map((height, index) => height - (lower[index] ?? height) + 1e-9);
       return [
         line,
         kept,
-        { ...edge, data: points(floor) },
+        { ...edge, data: points(lower) },
         { ...edge, data: points(thickness), areaStyle: { opacity: 0.16 } },
       ];
     },
@@ -162,6 +175,7 @@ export function scoreLinesOption(
     xAxis: { ...xAxisOption(axis), ...(logCosts && { type: "log" }) },
     yAxis: {
       ...(gap ? gapAxis : scoreAxis()),
+ min: gap ? undefined : floor,
       name: gap ? "Gap to best" : "Score",
       nameLocation: "middle",
     },

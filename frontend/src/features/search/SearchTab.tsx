@@ -10,6 +10,8 @@ import { nodeLabel } from "../../components/graph/labels";
 import type { RunTabProps } from "../run/tabs";
 import { writeOrdering } from "../workbench/ordering";
 import { GapRounds } from "./GapRounds";
+import { Children } from "./Children";
+import { ChildShares } from "./ChildShares";
 import { InsideSearcher } from "./InsideSearcher";
 import classes from "./OrderingStrip.module.css";
 
@@ -33,10 +35,12 @@ export function SearchTab({
       <EmptyState title="Nothing to show yet">The search appears here once it starts.</EmptyState>
     );
   }
+  const { crossover, mutation } = run.settings.options ?? {};
   const names = ordering.slice(0, MOST_CHIPS).map((variable) => run.variables[variable] ?? "");
   return (
     <Stack>
       <GapRounds snapshots={snapshots} step={step} />
+      <ChildShares snapshots={snapshots.slice(0, step + 1)} />
       <InsideSearcher variables={run.variables} snapshots={snapshots} step={step} />
       <Stack gap={6}>
         <Group justify="space-between">
@@ -69,6 +73,12 @@ export function SearchTab({
           A variable's parents all come before it, so an ordering rules out every cycle.
         </Text>
       </Stack>
+      <Children
+        variables={run.variables}
+        operators={{ crossover: String(crossover), mutation: String(mutation) }}
+        snapshots={snapshots}
+        step={step}
+      />
     </Stack>
   );
 }
