@@ -59,7 +59,10 @@ export function paidFor(line: ScoreLine): ScoreLine {
 /** Where to cut off a line that climbs from far below the rest, as tabu does from no arcs. */
 export function floorOf(lines: readonly ScoreLine[], mark?: number): number | undefined {
   const drawn = lines.filter(({ scores }) => scores.length > 0);
-  const ends = [...drawn.map(({ scores }) => scores.at(-1) ?? 0), ...(mark === undefined ? [] : [mark])];
+  const ends = [
+    ...drawn.map(({ scores }) => scores.at(-1) ?? 0),
+    ...(mark === undefined ? [] : [mark]),
+  ];
   const starts = drawn.map(({ scores }) => scores[0] ?? 0).toSorted((a, b) => a - b);
   const top = Math.max(...ends);
   const depth = top - Math.min(...ends, starts[Math.floor(starts.length / 2)] ?? top);
@@ -175,7 +178,7 @@ export function scoreLinesOption(
     xAxis: { ...xAxisOption(axis), ...(logCosts && { type: "log" }) },
     yAxis: {
       ...(gap ? gapAxis : scoreAxis()),
- min: gap ? undefined : floor,
+      min: gap ? undefined : floor,
       name: gap ? "Gap to best" : "Score",
       nameLocation: "middle",
     },
