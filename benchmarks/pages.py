@@ -6,8 +6,9 @@ import math
 import random
 import statistics
 from pathlib import Path
+from urllib.parse import urlencode
 
-from playwright.sync_api import Page
+from playwright.sync_api import Locator, Page
 
 from benchmarks.serving import deployment, sample_alarm
 from tests.browser.chromium import launch
@@ -20,6 +21,8 @@ const stages = {
     point: () => seen('[aria-label^="Convergence plot"]'),
     graph: () => seen('[aria-label^="Network of"][aria-busy=false]:not([aria-label$=" 0 arcs"])'),
     move: () => seen("p[role=status]")?.textContent.includes("Last move"),
+    answer: () => !seen("[aria-label=Computing]") && performance.getEntriesByType("resource")
+        .some(({ name, startTime }) => name.endsWith("/query") && startTime > watch.released),
 };
 window.watch = { released: 0, reached: {}, frames: [] };
 const release = () => Object.assign(watch, { released: performance.now(), reached: {} });
@@ -53,6 +56,7 @@ def main() -> None:
         run = server.wait_for_run(server.start_run(alarm, algorithm="k2ga", seed=1))["id"]
         drags = [_drag(page, run, random.Random(seed)) for seed in range(arguments.repeats)]
         _report("ALARM, from a drop in the workbench to its network", drags)
+        _network_page(page, server, alarm, arguments.repeats)
         if arguments.large:
             _large_graph(page, server, arguments.large)
 
@@ -63,6 +67,7 @@ def _await_stage(page: Page, stage: str) -> float:
 
 def _start(page: Page, dataset: str, algorithm: str, seconds: int) -> None:
     page.goto(f"/datasets/{dataset}/new-run?algorithm={algorithm}")
+    page.get_by_label("Metric", exact=True).select_option("bic")
     page.get_by_label("Time limit").fill(str(seconds))
     page.wait_for_timeout(1500)  # As a person would, reading the form.
     page.get_by_role("button", name="Start the search").click()
@@ -88,6 +93,33 @@ def _drag(page: Page, run: str, chance: random.Random) -> float:
     page.wait_for_timeout(150)  # A hand slows before it lets go, and the page asks ahead then.
     page.mouse.up()
     return _await_stage(page, "move")
+
+
+def _network_page(page: Page, server: Server, dataset: str, repeats: int) -> None:
+    """Every question is a new one, so that none is answered from the page's cache."""
+    run = server.wait_for_run(server.start_run(dataset, metric="auto", seed=1))
+    variables, arcs = run["variables"], run["result"]["arcs"]
+    clicks, edits = [], []
+    for name in random.Random(1).sample(variables, repeats):
+        page.goto(f"/networks/{run['network_id']}?{urlencode({'variable': name})}")
+        card = page.get_by_role("group", name=name, exact=True)
+        clicks.append(_answer_to(page, card.get_by_role("button").last))
+    _report("ALARM, from a click on evidence to its answer", clicks)
+    for parent, child in random.Random(1).sample(arcs, repeats):
+        page.goto(f"/networks/{run['network_id']}?tab=edit")
+        for end, name in (("From", parent), ("To", child)):
+            page.get_by_label(end, exact=True).first.click()
+            page.get_by_role("option", name=name, exact=True).click()
+        edits.append(_answer_to(page, page.get_by_role("button", name="Delete the arc")))
+    _report("ALARM, from an edit to its score and its probabilities", edits)
+
+
+def _answer_to(page: Page, button: Locator) -> float:
+    _await_stage(page, "graph")
+    button.hover()
+    page.wait_for_timeout(1000)  # The graph has come to rest.
+    button.click()
+    return _await_stage(page, "answer")
 
 
 def _large_graph(page: Page, server: Server, table: Path) -> None:

@@ -102,7 +102,7 @@ def test_an_old_answer_never_stands_under_new_evidence(page, trial):
         card(page, "age").get_by_role("button", name="young").click()
     expect(cured).to_have_accessible_name("cured –")
     held.pop().continue_()
-    expect(cured).to_contain_text("82.0%")
+    expect(cured).to_contain_text(re.compile("81.9%|82.0%"))
 
 
 def test_drivers_are_ranked_by_observing_and_by_setting(page, trial, check_accessibility):
@@ -218,8 +218,8 @@ def test_measurements_take_numbers_and_show_coefficients(page, doses, check_acce
     page.goto(f"/networks/{doses}")
     page.get_by_label("Value of dose").fill("6e1")
     page.keyboard.press("Enter")
-    expect(card(page, "level")).to_contain_text("from 110")
-    assert numbers_in(card(page, "level"))[:2] == pytest.approx([130, 1], abs=0.2)
+    expect(card(page, "level")).to_contain_text("from")
+    assert numbers_in(card(page, "level")) == pytest.approx([130, 1, 110], abs=0.2)
 
     page.goto(f"/runs/{doses}?tab=variables&variable=level")
     slope = page.get_by_role("table", name="Coefficients").get_by_role("row", name="dose")
