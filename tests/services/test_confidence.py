@@ -1,10 +1,14 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 
+import antecede
 from antecede.core.search import Settings
 from antecede.services.networks.loaded import repeatable
-from antecede.services.networks.resampling import plan_resamples
+from antecede.services.networks.resampling import plan_resamples, resample
+from tests.networks import table_of
 
 
 def members(stop_reason="converged", **settings):
@@ -31,3 +35,17 @@ def test_a_run_without_an_end_of_its_own_lends_its_evaluations(reason):
         700,
         {"restarts": 1_000_000, "effort": 0.1},
     )
+
+
+def test_independent_columns_get_no_tail_of_chance_edges():
+    noise = np.random.default_rng(0).integers(4, size=(300, 8))
+    edges = antecede.fit(noise, seed=1).confidence(resamples=10)
+    assert edges["strength"].sum() < 0.5
+
+
+def test_with_an_arc_cost_a_resample_has_half_of_the_cases_and_none_twice():
+    table, settings = table_of(a="abcdefghij"), Settings(arc_cost=1)
+    half = resample(table, settings, 1)
+    assert half.rows == len(half.states[0]) == 5
+    counted = resample(replace(table, weights=np.full(10, 1e6)), settings, 1)
+    assert counted.weights == pytest.approx([5e5] * 10, rel=0.01)

@@ -12,6 +12,7 @@ from antecede.core.table import Table
 from antecede.services.broker import Broker
 from antecede.services.errors import ConflictError, QueueFullError
 from antecede.services.jobs import delete_job
+from antecede.services.networks.resampling import resample
 from antecede.services.scorers import load_table
 from antecede.store import queue
 from antecede.store.database import find
@@ -97,7 +98,8 @@ def find_result(session: Session, run_id: str) -> tuple[Run, Result]:
 
 def searched_table(session: Session, run: Run) -> Table:
     table = load_table(session, run.preparation_id)
-    return table if run.resample_seed is None else table.resample(run.resample_seed)
+    seed = run.resample_seed
+    return table if seed is None else resample(table, Settings(**run.settings), seed)
 
 
 def rename_run(session: Session, run: Run, name: str) -> None:

@@ -3,6 +3,7 @@
 import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +12,7 @@ from antecede.core.errors import InputError
 from antecede.core.graphs import Edge, count_edges
 from antecede.core.network import Arc
 from antecede.core.search import ALGORITHMS, Settings
+from antecede.core.table import Table
 from antecede.services.networks.loaded import Training
 from antecede.services.networks.validation import learn_arcs
 
@@ -37,12 +39,28 @@ def plan_resamples(settings: Settings, count: int, seed: int) -> list[Resample]:
     ]
 
 
+def resample(table: Table, settings: Settings, seed: int) -> Table:
+    """With an arc cost, half of the cases; without one, as many, drawn with replacement.
+
+    Both vary about as much as fresh samples do. But a repeated row looks like a dependence, and
+    scores with an arc cost are keen enough to fall for it (see benchmarks.calibration).
+    """
+    if not settings.arc_cost:
+        return table.resample(seed)
+    random = np.random.default_rng(seed)
+    if table.weights is None or not table.has_counts:
+        return table.take(np.sort(random.permutation(table.rows)[: (table.rows + 1) // 2]))
+    counts = random.binomial(table.weights.astype(np.int64), 0.5).astype(np.float64)
+    return replace(table, weights=counts).take(np.flatnonzero(counts)) if counts.any() else table
+
+
 def bootstrap(training: Training, count: int, seed: int) -> list[Edge]:
     """The edges that a server finds for the same seed."""
     stop = threading.Event()
 
-    def learn(resample: Resample) -> list[Arc]:
-        return learn_arcs(training.table.resample(resample.rows_seed), resample.settings, stop)
+    def learn(planned: Resample) -> list[Arc]:
+        rows = resample(training.table, planned.settings, planned.rows_seed)
+        return learn_arcs(rows, planned.settings, stop)
 
     resamples = plan_resamples(training.settings, count, seed)
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
