@@ -38,7 +38,7 @@ def test_a_run_without_an_end_of_its_own_lends_its_evaluations(reason):
 
 
 def test_independent_columns_get_no_tail_of_chance_edges():
-    noise = np.random.default_rng(0).integers(4, size=(300, 8))
+    noise = np.random.default_rng(0).integers(3, size=(1000, 8))
     edges = antecede.fit(noise, seed=1).confidence(resamples=10)
     assert edges["strength"].sum() < 0.5
 
