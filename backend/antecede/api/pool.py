@@ -39,6 +39,7 @@ class Child:
         self._process = context.Process(target=answer_calls, args=(far_end, database), daemon=True)
         self._process.start()
         far_end.close()
+        self._ready = False
 
     @property
     def reusable(self) -> bool:
@@ -50,16 +51,22 @@ class Child:
     def answer(self, call: Call, seconds: float) -> object:
         deadline = time.monotonic() + seconds
         try:
-            self._pipe.send_bytes(pickle.dumps((call.function, call.arguments)))
+            sent = False
             while time.monotonic() < deadline and not call.abandoned():
-                kind, value = self._receive()
-                if kind == "answer":
-                    return value
-                if kind == "refusal":
-                    raise value
-                if kind == "progress":
-                    call.on_progress(value)
-            self._cancel()
+                if self._ready and not sent:
+                    self._pipe.send_bytes(pickle.dumps((call.function, call.arguments)))
+                    sent = True
+                match self._receive():
+                    case "ready", _:
+                        self._ready = True
+                    case "progress", share:
+                        call.on_progress(share)
+                    case "answer", answer:
+                        return answer
+                    case "refusal", refusal:
+                        raise refusal
+            if sent:
+                self._cancel()
         except (EOFError, OSError):
             self.end()
             log.error("A child process ended with %s under a request", self._process.exitcode)

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 from multiprocessing.connection import Connection
 from typing import Literal
 
-Message = tuple[Literal["progress", "answer", "refusal"], object]
+Message = tuple[Literal["ready", "progress", "answer", "refusal"], object]
 CANCEL = b"cancel"
 
 _parent: ContextVar[Connection] = ContextVar("parent")
@@ -56,6 +56,7 @@ def answer_calls(parent: Connection, database: str) -> None:
             return "refusal", refusal_for(error)
 
     with suppress(EOFError, OSError):
+        parent.send(("ready", None))
         while True:
             if (call := parent.recv_bytes()) != CANCEL:
                 parent.send(answer(call))
