@@ -33,7 +33,7 @@ def test_a_faster_retry_goes_on_where_the_stored_snapshots_end():
     retry = [snapshot(0, 0), snapshot(100, 1), snapshot(200, 2)]
     stored = kept(trail, [*retry, snapshot(400, 4, stop_reason="converged")])
     assert [(each.evaluations, each.seconds) for each in stored] == [(200, 10), (400, 12)]
-    assert trail.latest.seconds == 4
+    assert trail.latest.seconds == 12, "The result agrees with the plot"
 
 
 def test_a_retry_that_ends_early_keeps_the_better_network():

@@ -45,11 +45,11 @@ class Trail:
                 return
             if behind and snapshot.stop_reason in ("requested", "time"):
                 snapshot = _cut_short(snapshot, best)
-            # A faster retry must not make the plot's time run backwards.
-            self._delay = max(0.0, self._kept[-1].seconds - snapshot.seconds)
-        self.latest, self.catching_up = snapshot, False
+            # A faster retry must not make the run's time go backwards.
+            self._delay = max(0.0, max(best.seconds, self._kept[-1].seconds) - snapshot.seconds)
         if self._delay:
             snapshot = snapshot.model_copy(update={"seconds": snapshot.seconds + self._delay})
+        self.latest, self.catching_up = snapshot, False
         if self._is_news(snapshot):
             self._kept.append(self._not_before_the_last(snapshot))
 
