@@ -43,8 +43,8 @@ def cases(rows):
 def bayes(rows, states, combinations, _ess):
     frequencies = sum(rows, Counter(states))
     size, total = len(states), cases(rows)
-    scores = [dirichlet(rows, dict.fromkeys(states, a)) for a in (0.01, 0.05, 0.2, 0.5, 1, 3)]
-    for strength in 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300, 1000:
+    scores = [dirichlet(rows, dict.fromkeys(states, a)) for a in (0.01, 0.05, 0.2, 0.5, 1, 3, 1e5)]
+    for strength in 0.03, 0.1, 0.3, 1, 3, 10, 30, 100, 300:
         prior = {state: strength * n / frequencies.total() for state, n in frequencies.items()}
         worth = total and 1 / (1 / total + 1 / (combinations * (strength + 1)))
         scores.append(dirichlet(rows, prior) - (size - 1) / 2 * log(1 + worth / size))

@@ -30,11 +30,11 @@ def choose(table: Table, given: Given) -> Choice:
 
 
 def _choose_for_categories(table: Table, given: Given) -> Choice:
-    """The arc cost is a prior of about one parent among all candidates."""
+    """The arc cost is a prior of under one parent among all candidates: see `benchmarks.truth`."""
     size = len(table.variables)
     words = ["Chose the Bayes metric, which suits categories"]
     if (arc_cost := given.arc_cost) is None:
-        arc_cost = round(math.log(size), 2)
+        arc_cost = round(math.log(1.5 * size), 2)
         words.append(
             f"a cost of {arc_cost:g} per arc, against chance links among {size:,} variables"
         )

@@ -3,6 +3,8 @@
 Small priors suit tables that are nearly certain. Priors centred on the child's own frequencies
 find weak effects on rare states. Those frequencies come from the data, so a centred prior pays
 for them as BIC would, by the number of cases that its combinations are worth for fixing them.
+The largest even prior says that all states are equally likely. Without it, a family of so many
+parents that no combination recurs would be the cheapest way to say so.
 `benchmarks.truth` shows what a change in the priors does.
 
 Each count has a row of 16 fixed-point terms, log Γ(count + a) − log Γ(a), which one vector
@@ -34,8 +36,8 @@ from antecede.core.scoring.metric import Formula, Metric, MetricOptions
 from antecede.core.scoring.metrics.dirichlet import certainty
 from antecede.core.table import Table
 
-EVEN = (0.01, 0.05, 0.2, 0.5, 1.0, 3.0)  # cases in each cell
-CENTRED = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0, 1000.0)  # in each combination
+EVEN = (0.01, 0.05, 0.2, 0.5, 1.0, 3.0, 1e5)  # cases in each cell
+CENTRED = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0)  # in each combination
 
 _MOST_TABULATED = 128
 _TABLE_BYTES = 32 << 20
