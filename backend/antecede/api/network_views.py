@@ -14,6 +14,7 @@ from antecede.services.comparisons import RunReference, reference_for
 from antecede.services.networks import stored
 from antecede.services.networks.loaded import LoadedNetwork
 from antecede.services.networks.scores import score_of
+from antecede.services.notes import warnings_among
 from antecede.services.run_list import scoring_key
 from antecede.store.database import find
 from antecede.store.models import Origin, Preparation, StoredNetwork
@@ -53,11 +54,11 @@ class NetworkDetail(NetworkSummary):
     labels: dict[str, str]
     positions: dict[str, tuple[float, float]]
     notes: list[str]
+    warnings: list[str] = Field(description="The notes that call it into doubt.")
     flagged: list[Arc] = Field([], description="Arcs that rest on gaps in the same rows.")
     tiers: list[list[str]] = []
     target: str | None = Field(None, description="What it was learned to predict.")
     metric: str | None = None
-    choice: str | None = Field(None, description="What metric `auto` chose. Its notes repeat it.")
     scoring: str | None = Field(None, description="Scores compare under one scoring and digest.")
     digest: str | None = Field(None, description="Of the prepared table.")
     score: float | None = None
@@ -96,12 +97,13 @@ def detail_of(session: Session, record: StoredNetwork) -> NetworkDetail:
         labels=record.labels or {},
         positions=record.positions or {},
         notes=list(network.notes),
+        warnings=list(network.notes),
     )
     if training and record.preparation_id:
         settings = training.settings
         detail.tiers, detail.target = settings.knowledge.tiers, settings.target
         detail.metric, detail.score = settings.metric, score_of(training, structure.arcs)
-        detail.choice = settings.choice
+        detail.warnings = warnings_among(session, record.preparation_id, settings, network.notes)
         detail.scoring = scoring_key(settings.model_dump(mode="json"))
         detail.flagged = arcs_on_shared_gaps(training.table, structure.arcs)
         detail.digest = find(session, Preparation, record.preparation_id).digest

@@ -29,6 +29,7 @@ from antecede.services.comparisons import RunReference, compare_run, refresh
 from antecede.services.datasets import knowledge_of
 from antecede.services.networks import scores
 from antecede.services.networks.trainings import training_of
+from antecede.services.notes import warnings_among
 from antecede.services.replay import replay_settings
 from antecede.services.run_list import page_of_runs, scoring_key
 from antecede.services.scorers import load_table
@@ -132,6 +133,7 @@ class RunDetail(RunSummary):
     undirected: list[Arc] = Field(
         description="The result's arcs that neither data, knowledge nor an intervention directs."
     )
+    warnings: list[str] = Field(description="The result's notes that call it into doubt.")
     intervened: list[str] = Field(description="The variables that were set in some rows.")
     result: Result | None = Field(description="The best so far.")
 
@@ -155,6 +157,9 @@ def _detail(session: Session, run: Run) -> RunDetail:
         variables=list(table.variables),
         flagged=arcs_on_shared_gaps(table, arcs),
         undirected=sorted(undirected_arcs(arcs, settings.knowledge, table.intervened)),
+        warnings=warnings_among(
+            session, run.preparation_id, settings, result.notes if result else []
+        ),
         intervened=list(table.intervened),
         reference=reference,
         result=result,

@@ -40,6 +40,6 @@ function axisOption({ name, shares }: Axis): object {
     splitNumber: 4,
     axisLine: { onZero: false },
     axisLabel: { formatter },
-    ...(shares ? { min: 0, max: 1 } : { scale: true }),
+    ...(shares ? { min: 0, max: 1, interval: 0.25 } : { scale: true }),
   };
 }

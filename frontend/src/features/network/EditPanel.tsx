@@ -29,7 +29,8 @@ export function EditPanel(props: Study): ReactElement {
   return (
     <Stack gap="sm">
       <Text size="sm" c="dimmed">
-        Drag from one variable to another to add an arc. Click an arc to delete or reverse it.
+        Drag from a node's handle to another node to add an arc. Click an arc to delete or reverse
+        it.
       </Text>
       <ArcControls {...props} />
       <ErrorAlert error={refusal} />

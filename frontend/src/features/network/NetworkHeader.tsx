@@ -13,6 +13,7 @@ import { Figure } from "../../components/Figure";
 import { formatNumber, formatScore, plural } from "../../components/format";
 import { ExportMenu } from "../export/ExportMenu";
 import { networkFiles } from "../export/files";
+import { OtherNotes } from "../run/OtherNotes";
 import classes from "../run/RunFrame.module.css";
 import { useDeleteNetwork, useNetworkChange } from "./changes";
 import type { Editing } from "./useEditing";
@@ -55,13 +56,14 @@ export function NetworkHeader({ network, editing }: NetworkHeaderProps): ReactEl
                 </span>
               ),
           )}
+          <OtherNotes notes={network.notes} shown={network.warnings} />
         </div>
       </div>
       <div className={classes.figures}>
         {network.has_data && (
           <Figure
             label={`Score (${metric})`}
-            help={`How well the network explains the data for its size. Higher is better. ${network.choice ?? ""}`}
+            help="How well the network explains the data for its size. Higher is better."
           >
             {score == null ? "–" : formatScore(score)}
           </Figure>

@@ -39,7 +39,7 @@ function NetworkView({ network }: { network: Network }): ReactElement {
   return (
     <div className={classes.page}>
       <NetworkHeader network={network} editing={study.editing} />
-      <Notes notes={network.notes.filter((note) => note !== network.choice)} first={1} />
+      <Notes notes={network.warnings} first={2} />
       <div className={classes.columns}>
         <Paper component="section" aria-label="Graph" withBorder className={classes.graph}>
           <AnswerGraph study={study} tab={tab} onTab={setTab} />

@@ -17,6 +17,7 @@ import { Notes } from "../../components/Notes";
 import { StatusBadge } from "../../components/StatusBadge";
 import type { Averaged } from "../export/files";
 import { scoresStandIns, usePhases } from "../search/phases";
+import { OtherNotes } from "./OtherNotes";
 import { wordLead, wordOutcome } from "./outcome";
 import { RunActions } from "./RunActions";
 import classes from "./RunFrame.module.css";
@@ -72,9 +73,10 @@ export function RunFrame({ run, shown, averaged, children }: RunFrameProps): Rea
             </Anchor>
           </>
         )}
+        <OtherNotes notes={run.result?.notes} shown={[choice, ...run.warnings]} />
         {` · ${wordOutcome(run, shown)} ${choice ?? ""}`}
       </div>
-      <Notes notes={run.result?.notes?.filter((note) => note !== choice)} first={1} />
+      <Notes notes={run.warnings} first={2} />
       {run.error && (
         <Alert color="red" title="The run failed">
           {run.error}
