@@ -56,7 +56,7 @@ def test_a_reference_that_lacks_a_variable_gets_a_caveat_and_a_key(server):
     file = {"file": ("reference.dot", b"graph { a -- b; b -- z }")}
     server.client.put(f"/api/datasets/{run['dataset_id']}/reference", files=file).raise_for_status()
     words, _ = report_of(server, run["id"])
-    assert "SHD 0 CPDAG SHD 0 Precision 100% Recall 100% F1 100%" in words
+    assert "SHD 0 CPDAG SHD 0 Precision 1.00 Recall 1.00 F1 1.00" in words
     assert "The reference lacks c" in words
     assert "The data lack z" in words
     assert "1 not compared" in words

@@ -16,7 +16,7 @@ export async function pdfFile(svg: string): Promise<Blob> {
   const orientation = width > height ? "landscape" : "portrait";
   const pdf = new jsPDF({ unit: "pt", format: [width, height], orientation, compress: true });
   for (const text of vectors.querySelectorAll("text")) {
-    if (isWestern(text)) text.textContent = withDashes(text);
+    if (isWestern(text)) prepare(text, pdf);
     else text.remove();
   }
   await svg2pdf(vectors, pdf, { width, height });
@@ -39,6 +39,20 @@ function parse(svg: string): Element {
     element.style.cssText = element.dataset.style ?? "";
   }
   return root;
+}
+
+/** svg2pdf would align by the browser's font in place of the PDF's, and knows no baselines. */
+function prepare(text: SVGTextElement, pdf: jsPDF): void {
+  const size = parseFloat(
+    text.style.fontSize || (text.closest("[font-size]")?.getAttribute("font-size") ?? "12"),
+  );
+  const move = (axis: string, by: number): void =>
+    text.setAttribute(axis, String(Number(text.getAttribute(axis)) + by));
+  const anchor = ["start", "middle", "end"].indexOf(text.getAttribute("text-anchor") ?? "start");
+  text.textContent = withDashes(text);
+  move("x", (-anchor / 2) * size * pdf.getStringUnitWidth(text.textContent));
+  text.removeAttribute("text-anchor");
+  if (text.getAttribute("dominant-baseline") === "central") move("y", 0.35 * size);
 }
 
 function withDashes(text: Element): string {

@@ -190,7 +190,7 @@ graph
 </graph></graphml>""",
     "weights.csv": ",rain,sprinkler,wet\nrain,0,0,0.8\nsprinkler,0,0,-1\nwet,0,0,0\n",
     "pandas.csv": ",rain,sprinkler,wet\n0,0,0,1\n1,0,0,1\n2,0,0,0\n",
-    "causal-learn.txt": "rain sprinkler wet\n0 0 -1\n0 0 -1\n1 1 0\n",
+    "causal-learn.txt": "rain\xa0sprinkler wet\n0 0 -1\n0 0 -1\n1 1 0\n",
     "pcalg-pag.csv": "rain,sprinkler,wet\n0,0,2\n0,0,2\n1,3,0\n",
     "marks.csv": "Node1,Interaction,Node2\nrain,-->,wet\nwet,<--,sprinkler\n",
     "bare-marks.csv": "rain,-->,wet\nwet,<--,sprinkler\n",

@@ -23,6 +23,8 @@ def rows_of(text: str) -> list[Row]:
         raise too_long(MAX_PIECES + 1, "lines")
     start = re.sub(r'"[^"]*"', "", text[:5000])
     delimiter = max(",;\t|", key=start.count) if re.search(r"[,;\t|]", start) else " "
+    if delimiter == " ":
+        text = text.replace("\N{NO-BREAK SPACE}", " ")
     reader = csv.reader(StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
         rows = [(reader.line_num, [cell.strip() for cell in cells]) for cells in reader]

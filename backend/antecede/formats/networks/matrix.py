@@ -25,7 +25,7 @@ def number_in(cell: str) -> float | None:
 
 def read(rows: list[Row]) -> Network:
     sketch = Sketch()
-    entries, lines = _entries(sketch, _with_names(rows))
+    entries, lines = _entries(sketch, _with_names(sketch, rows))
     heads = _heads(entries)
     if heads is None and set(entries.values()) - {1}:
         sketch.draft.notes.append(
@@ -42,10 +42,11 @@ def read(rows: list[Row]) -> Network:
     return sketch.finish()
 
 
-def _with_names(rows: list[Row]) -> list[Row]:
+def _with_names(sketch: Sketch, rows: list[Row]) -> list[Row]:
     """A square of bare numbers gets the names that causal-learn and Tetrad give."""
     top, first = rows[0]
     if len(first) == len(rows) and all(cell and number_in(cell) is not None for cell in first):
+        sketch.draft.notes.append("The matrix has no names, so its variables are X1, X2 and so on.")
         return [(top, [f"X{number}" for number in range(1, len(rows) + 1)]), *rows]
     return rows
 

@@ -8,7 +8,7 @@ from antecede.formats.networks.draft import MAX_PIECES, Draft, fault, too_long
 
 # Between two names. Circles are a PAG's unknown ends, which dagitty writes as @.
 MARK = r"(?:[<o@]?(?:-{1,3}|={1,2}(?=>))[>o@]?|[→←↔—])"
-# Orienting takes time that grows with the cube of a variable's edges.
+# Orienting takes time by the cube of each variable's edges, and by the square of the variables.
 MAX_UNDIRECTED_WORK = 200_000_000
 
 
@@ -65,7 +65,7 @@ class Sketch:
         edges = dict.fromkeys(self.draft.lines, 0)
         for parent, _ in self._arcs:
             edges[parent] += 1
-        if sum(count**3 for count in edges.values()) > MAX_UNDIRECTED_WORK:
+        if sum(count**3 for count in edges.values()) + 8 * len(edges) ** 2 > MAX_UNDIRECTED_WORK:
             raise fault(
                 max(undirected.values()),
                 "there are too many undirected edges to orient. Is it a matrix of correlations?",

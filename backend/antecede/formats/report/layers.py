@@ -7,11 +7,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import isotonic_regression
 
 from antecede.core.network import Arc, Network
 from antecede.formats.report.marks import Point
-from antecede.formats.report.routes import Box, Route, rounded
+from antecede.formats.report.routes import Box, Route, boxes_in_the_way, rounded, through, without
 
 # A variable, or the point where a long arc passes a layer.
 Node = str | tuple[Arc, int]
@@ -26,6 +27,7 @@ STARTS = 24
 # Of further starts, in nodes times starts.
 MOST_WORK = 2500
 MAX_BENDS = 20_000
+MOST_NODES_SMOOTHED = 100
 
 
 class Size(NamedTuple):
@@ -72,14 +74,17 @@ def in_layers(
         for node in row
     }
     boxes = {name: slots[name]._replace(height=sizes[name].height) for name in depth}
+    obstacles = np.array(list(boxes.values())) if len(boxes) <= MOST_NODES_SMOOTHED else None
     return boxes, {
-        arc: _route([slots[node] for node in path], boxes[arc[0]], boxes[arc[1]])
+        arc: _route([slots[node] for node in path], boxes[arc[0]], boxes[arc[1]], obstacles)
         for arc, path in paths.items()
     }
 
 
-def _route(slots: list[Box], upper: Box, lower: Box) -> Route:
-    """Arcs slant only between layers, where there is nothing to hit."""
+def _route(
+    slots: list[Box], upper: Box, lower: Box, obstacles: NDArray[np.float64] | None
+) -> Route:
+    """A smooth curve if that is clear. Else it slants only between layers, where nothing is."""
 
     def port(box: Box, slot: Box, towards: Box, side: int) -> list[Point]:
         """Arcs meet a box at different places, so that their arrowheads stay apart."""
@@ -89,6 +94,10 @@ def _route(slots: list[Box], upper: Box, lower: Box) -> Route:
 
     passes = [(x, y + side * height / 2) for x, y, _, height in slots[1:-1] for side in (-1, 1)]
     start, end = port(upper, slots[0], slots[1], 1), port(lower, slots[-1], slots[-2], -1)
+    if passes and obstacles is not None:
+        smooth = through([start[0], *(slot[:2] for slot in slots[1:-1]), end[0]])
+        if not boxes_in_the_way(smooth, without(obstacles, upper, lower)):
+            return smooth
     return rounded([*start, *passes, *end[::-1]], radius=18)
 
 

@@ -55,18 +55,34 @@ def rounded(points: Sequence[Point], radius: float) -> Route:
     return [*route, points[-1]]
 
 
+def without(boxes: NDArray[np.float64], start: Box, end: Box) -> NDArray[np.float64]:
+    return np.asarray(boxes[(boxes != start).any(axis=1) & (boxes != end).any(axis=1)])
+
+
+def boxes_in_the_way(route: Route, boxes: NDArray[np.float64]) -> int:
+    """For a route in steps that are shorter than a box is high."""
+    dots = np.array([(*point, 2 * CLEARANCE, 2 * CLEARANCE) for point in route])
+    return int(overlapping(boxes, dots).any(axis=1).sum())
+
+
+def through(points: Sequence[Point]) -> Route:
+    """A smooth curve from the first point to the last, drawn towards those between."""
+    ends = [points[0], *(between(*pair, 0.5) for pair in pairwise(points[1:-1])), points[-1]]
+    bows = zip(ends, points[1:-1], ends[1:], strict=False)
+    return [dot for bow in bows for dot in _curve(*bow, int(dist(bow[0], bow[2]) / 8) + 4)]
+
+
 def bent_around(start: Box, end: Box, boxes: NDArray[np.float64]) -> Route:
     """The least bent arc among those that pass behind the fewest boxes."""
     length = dist(start[:2], end[:2]) or 1
-    others = boxes[(boxes != start).any(axis=1) & (boxes != end).any(axis=1)]
+    others = without(boxes, start, end)
     tried = []
     for bend in (bend for bend in BENDS if abs(bend) < 0.75 * length):
         x, y = between(start[:2], end[:2], 0.5)
         control = (x - bend * (end.y - start.y) / length, y + bend * (end.x - start.x) / length)
         steps = int(min(length / 8, 120)) + 4
         route = _curve(start.border(control), control, end.border(control), steps)
-        dots = np.array([(*point, 2 * CLEARANCE, 2 * CLEARANCE) for point in route])
-        hidden = int(overlapping(others, dots).any(axis=1).sum())
+        hidden = boxes_in_the_way(route, others)
         tried.append((hidden, route if bend else [route[0], route[-1]]))
         if not hidden:
             break

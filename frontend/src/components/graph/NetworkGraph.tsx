@@ -4,6 +4,7 @@ import {
   useEffectEvent,
   useId,
   useMemo,
+  useRef,
   useState,
   useSyncExternalStore,
   type ReactElement,
@@ -50,7 +51,23 @@ export function NetworkGraph(props: NetworkGraphProps): ReactElement {
     () => (selected === null ? null : (focused ? markovBlanket : neighbourhood)(selected, arcs)),
     [focused, selected, arcs],
   );
-  const attend = useAttention(view, around, arcs);
+  // Someone who clicks a bar watches all the other nodes change, so the view stays as it is.
+  const answered = useRef<string>(null);
+  const attend = useAttention(view, around, arcs, () => {
+    const stays = selected !== null && answered.current === selected;
+    answered.current = null;
+    return stays;
+  });
+
+  function staying<Value>(action?: (variable: string, value: Value) => void): typeof action {
+    return (
+      action &&
+      ((variable, value) => {
+        answered.current = variable === selected ? null : variable;
+        action(variable, value);
+      })
+    );
+  }
 
   function find(variable: string | null): void {
     if (variable === null && selected !== null) attend();
@@ -74,6 +91,8 @@ export function NetworkGraph(props: NetworkGraphProps): ReactElement {
         <GraphPane
           {...props}
           scene={scene}
+          onState={staying(props.onState)}
+          onValue={staying(props.onValue)}
           focus={focused ? around : null}
           onArcMenu={arcMenu && ((arc, at) => setMenu({ arc, at, opened: true }))}
         />
@@ -130,10 +149,13 @@ function useAttention(
   view: GraphView,
   names: ReadonlySet<string> | null,
   arcs: readonly GraphArc[],
+  stays: () => boolean,
 ): () => void {
   const pane = useId();
   const attend = (): void => view.attend(pane, names && { variables: [...names], arcs });
-  const attendNow = useEffectEvent(attend);
+  const attendNow = useEffectEvent(() => {
+    if (!stays()) attend();
+  });
   const signature = names && JSON.stringify([...names].sort());
   useEffect(() => attendNow(), [view, signature]);
   useEffect(() => () => view.attend(pane, null), [view, pane]);

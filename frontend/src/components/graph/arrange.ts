@@ -10,6 +10,7 @@ export interface LayoutRequest extends LayerRequest {
 const MOST_FOLDED_NODES = 60;
 const NODES_PER_LAYER_OF_A_CHAIN = 1.5;
 const WIDEST_SPREAD = 2.4;
+const WIDEST_EMPTY_COLUMN = 30;
 
 /**
  * Packs the layers that `layer` makes into the pane, with variables without arcs at the bottom.
@@ -34,14 +35,28 @@ export function arrange(
   const zoom = (boxes: Map<string, Box>): number => fitViewport([...boxes.values()], pane).zoom;
   const [layered, folded] = [pack(rows, pane), snake(rows, pane)];
   const chain = linked.size <= NODES_PER_LAYER_OF_A_CHAIN * layers.length;
-  const foldable = chain || (withCare && sizes.size <= MOST_FOLDED_NODES);
+  const foldable = chain || sizes.size <= MOST_FOLDED_NODES;
   const least = chain ? 1 : READABLE;
   const folds = foldable && zoom(layered) < least && zoom(folded) > 1.1 * zoom(layered);
   const start = folds ? folded : layered;
   if (!withCare) return start;
   const faults = folds ? tangle(start, arcs) : Infinity;
   const untangled = faults > 0 ? untangle(start, arcs, !folds) : start;
-  return spread(faults <= tangle(untangled, arcs) ? start : untangled, pane);
+  if (faults <= tangle(untangled, arcs)) return spread(start, pane);
+  return spread(closeGaps(untangled), pane);
+}
+
+/** Unconnected parts drift apart in untangling, and leave columns with no node in them. */
+function closeGaps(boxes: Map<string, Box>): Map<string, Box> {
+  const left = (box: Box): number => box.x - box.width / 2;
+  const moved = new Map(boxes);
+  let [reach, shift] = [bounds([...boxes.values()]).x, 0];
+  for (const [name, box] of [...boxes].sort(([, a], [, b]) => left(a) - left(b))) {
+    shift += Math.max(0, left(box) - reach - WIDEST_EMPTY_COLUMN);
+    reach = Math.max(reach, box.x + box.width / 2);
+    moved.set(name, { ...box, x: box.x - shift });
+  }
+  return moved;
 }
 
 /** Untangling draws nodes together. This moves them apart again, into the room that is left. */

@@ -53,12 +53,13 @@ function placed(
 function inWorker(request: LayoutRequest): Promise<Map<string, Box> | null> {
   const worker = new Worker(new URL("./layout.worker.ts", import.meta.url), { type: "module" });
   return new Promise<Map<string, Box> | null>((resolve) => {
-    setTimeout(() => resolve(null), DEADLINE_MS);
+    const deadline = setTimeout(() => resolve(null), DEADLINE_MS);
     worker.onerror = (event) => {
       event.preventDefault();
       resolve(null);
     };
-    worker.onmessage = ({ data }: MessageEvent<Map<string, Box>>) => resolve(data);
+    worker.onmessage = ({ data }: MessageEvent<Map<string, Box> | "layered">) =>
+      data === "layered" ? clearTimeout(deadline) : resolve(data);
     worker.postMessage(request);
   }).finally(() => worker.terminate());
 }

@@ -6,6 +6,8 @@ const CROSSING_COST = 70;
 const LEVEL_COST = 100;
 const UPWARD_COST = 40;
 const HIDDEN_COST = 130;
+const NARROW_ANGLE_COST = 90;
+const NARROW_ANGLE = Math.PI / 8;
 const [HOT, COLD] = [160, 1.5];
 const ROW_STEPS = [-2, -1, 0, 0, 1, 2];
 const MOVES_PER_NODE = 2500;
@@ -120,6 +122,7 @@ function drawingOf(boxes: Map<string, Box>, arcs: readonly GraphArc[], layered: 
 }
 
 function costAt(node: Node, { nodes, links, layered }: Drawing): number {
+  const roomy = nodes.length <= ROOMY_NODES;
   let cost = 0;
   for (const link of node.links) {
     const dx = link.to.x - link.from.x;
@@ -128,10 +131,26 @@ function costAt(node: Node, { nodes, links, layered }: Drawing): number {
     cost += link.weight * (0.6 * Math.sqrt(dx * dx + dy * dy) + (dx * dx) / 600 + slope);
     for (const other of links)
       if (cross(link, other)) cost += link.weight * other.weight * CROSSING_COST;
+    if (roomy) cost += NARROW_ANGLE_COST * narrowness(link);
     for (const other of nodes) if (hides(other, link)) cost += link.weight * HIDDEN_COST;
   }
   for (const link of links) if (hides(node, link)) cost += link.weight * HIDDEN_COST;
   return cost;
+}
+
+/** Arcs that leave a node at nearly the same angle are hard to tell apart. Each adds up to 1. */
+function narrowness(link: Link): number {
+  let sum = 0;
+  for (const end of [link.from, link.to]) {
+    const heading = ({ from, to }: Link): number =>
+      from === end
+        ? Math.atan2(to.y - end.y, to.x - end.x)
+        : Math.atan2(from.y - end.y, from.x - end.x);
+    const own = heading(link);
+    for (const other of end.links)
+      if (other !== link) sum += Math.max(0, 1 - Math.abs(heading(other) - own) / NARROW_ANGLE);
+  }
+  return sum;
 }
 
 function cross(a: Link, b: Link): boolean {

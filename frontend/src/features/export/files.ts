@@ -35,8 +35,9 @@ export function runFiles(id: string, threshold: number, averaged?: Averaged): Fi
 }
 
 /** `arcs` are those of unsaved edits, which have no report yet. */
-export function networkFiles({ id, origin }: Network, arcs: Pair[] | undefined): Files {
-  const report = origin === "run" ? runFiles(id, 0.5).report : undefined;
+export function networkFiles({ id }: Network, arcs: Pair[] | undefined): Files {
+  const report = (): FileCall =>
+    api.GET("/api/networks/{network_id}/report", { ...atNetwork(id), ...BLOB });
   return {
     caption: arcs && "With the unsaved edits",
     network: (format) =>
