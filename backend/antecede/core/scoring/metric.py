@@ -21,6 +21,15 @@ class MetricOptions(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
+class Linear(NamedTuple):
+    """A family's score as that of its child alone, −cases / 2 · log(1 − R²), less its costs."""
+
+    correlations: NDArray[np.float64]  # [sample, variable, variable]
+    samples: NDArray[np.int64]  # [child]: which of the matrices is its own
+    cases: NDArray[np.float64]  # [child]
+    parent_costs: NDArray[np.float64]  # [child]
+
+
 class Formula(NamedTuple):
     """A metric made ready for one table. Scores are without arc costs, and may be positive.
 
@@ -37,6 +46,7 @@ class Formula(NamedTuple):
             comes from the table's shape, so that choices made on it are the same on any machine.
         ceiling: For a child and `members[set, variable]`, a score that no superset of each parent
             set exceeds. Without it, exact search prunes nothing unseen.
+        linear: The same scores as regressions, if they are. Annealing is then much faster.
     """
 
     state: object
@@ -44,6 +54,7 @@ class Formula(NamedTuple):
     additions: Callable[..., None]
     seconds: Callable[[int], float]
     ceiling: Ceiling | None = None
+    linear: Linear | None = None
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from antecede.core.compiler import inlined, kernel
 from antecede.core.scoring.covariance.moments import RIDGE, Moments, measure
-from antecede.core.scoring.metric import Ceiling, Formula
+from antecede.core.scoring.metric import Ceiling, Formula, Linear
 from antecede.core.table import Table
 
 # Per case, more than two orders of elimination can differ by, even among collinear columns.
@@ -160,7 +160,7 @@ def gaussian_formula(table: Table, parameter_cost: Callable[[float], float]) -> 
     variances = np.array([name in table.numbers for name in table.variables])
     state = Gaussian(
         moments,
-        -moments.cases * entropies - costs * (widths + variances),
+        -moments.cases * entropies - costs * moments.varying * (1 + variances),
         costs * widths,
         np.zeros(columns, np.int64),
         np.zeros(columns * (columns + 1) // 2),
@@ -174,4 +174,6 @@ def gaussian_formula(table: Table, parameter_cost: Callable[[float], float]) -> 
         singly = (widths != 1).sum() + len(widths) / (parents + 2)
         return float(1e-10 * columns * (100 + size**2) + 1e-9 * singly * (15 * size + size**3 / 6))
 
-    return Formula(state, _family, _additions, seconds, _ceiling(state))
+    linear = Linear(moments.correlations, moments.samples, moments.cases, costs)
+    single = (widths == 1).all()
+    return Formula(state, _family, _additions, seconds, _ceiling(state), linear if single else None)

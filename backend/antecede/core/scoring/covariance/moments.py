@@ -29,7 +29,7 @@ class Moments(NamedTuple):
 
 def measure(table: Table) -> Moments:
     widths = [
-        1 if name in table.numbers else len(states) - 1
+        1 if name in table.numbers else max(len(states) - 1, 1)
         for name, states in zip(table.variables, table.states, strict=True)
     ]
     starts = np.cumsum([0, *widths])
@@ -138,7 +138,7 @@ def _centres_and_units(
 def _columns(
     table: Table, starts: NDArray[np.int64], rows: slice | NDArray[np.int64]
 ) -> NDArray[np.float64]:
-    """`[column, row]`. A category has a column for each state but its first."""
+    """`[column, row]`. A category has a column for each state but its first, and at least one."""
     codes = table.codes[:, rows]
     block = np.empty((starts[-1], codes.shape[1]))
     for variable, name in enumerate(table.variables):

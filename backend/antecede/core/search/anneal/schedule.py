@@ -10,6 +10,7 @@ from antecede.core.search.algorithm import Algorithm, OrderingOptions
 from antecede.core.search.anneal.annealer import Annealer, Slices
 from antecede.core.search.anneal.effort import Effort
 from antecede.core.search.anneal.regions import draw_region
+from antecede.core.search.linear import anneal_linear
 from antecede.core.search.phases import Phase
 from antecede.core.search.run import Run, Steps
 
@@ -75,6 +76,8 @@ def _reheat_region(annealer: Annealer, scale: float) -> Slices:
 def anneal(run: Run, options: AnnealOptions) -> Steps:
     """Reheats the whole network for longer and longer, and in between its regions for as long."""
     run.phase = ANNEALING
+    if run.scorer.formula.linear:
+        return (yield from anneal_linear(run, options.effort))
     tally = run.tally
     annealer = Annealer(run, run.required, run.start)
     effort = Effort(annealer, options.effort)

@@ -92,7 +92,7 @@ def _count_checks(problem: Problem, walk: Walk, slider: int, start: int, end: in
 
 
 @inlined
-def _offer_stretch(
+def offer_stretch(
     generator: Record, draw: Record, log_weight: float, last: int, length: int, step: int
 ) -> bool:
     """Whether this stretch now leads the draw, by the Gumbel-max trick."""
@@ -141,7 +141,7 @@ def _scan(problem: Problem, walk: Walk, slider: int, step: int, temperature: flo
     while True:
         last = _end_of_stretch(walk, slider, place, own_change, step)
         length = abs(last - place) + 1 - (step == LATER and place == home)
-        if _offer_stretch(problem.generator, walk.draw, gain / temperature, last, length, step):
+        if offer_stretch(problem.generator, walk.draw, gain / temperature, last, length, step):
             walk.draw.family = walk.trial[slider]
 
         ahead = last + step
