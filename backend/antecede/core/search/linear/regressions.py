@@ -140,7 +140,11 @@ def _update_vectors(fits: Regressions, slot: int, count: int, scale: float, slop
         row[at] = weight * first[at]
     place = 1
     while place + 3 <= count:  # three at a time, to write `row` less often
-        one, two, three = matrix[parents[place]], matrix[parents[place + 1]], matrix[parents[place + 2]]
+        one, two, three = (
+            matrix[parents[place]],
+            matrix[parents[place + 1]],
+            matrix[parents[place + 2]],
+        )
         a, b, c = weights[place], weights[place + 1], weights[place + 2]
         for at in range(size):
             row[at] += a * one[at] + b * two[at] + c * three[at]
