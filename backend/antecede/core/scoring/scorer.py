@@ -57,6 +57,11 @@ class Scorer:
         wide = min(len(table.variables) * _CACHE_BYTES_PER_VARIABLE, _LARGEST_CACHE_BYTES)
         self._capacity = max((cache_bytes or max(CACHE_BYTES, wide)) // BYTES_PER_FAMILY, 1)
 
+    @property
+    def sees_measurements(self) -> bool:
+        """Scores are then logs of densities: of either sign, and no slower for more rows."""
+        return bool(self.table.numbers) and METRICS[self.scoring.metric].takes_measurements
+
     @cached_property
     def formula(self) -> Formula:
         metric = METRICS[self.scoring.metric]

@@ -2,6 +2,7 @@
 
 from collections import deque
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from antecede.core.search.structural_em import search
 from antecede.core.table import Table
 
 _TOY = Table(("a", "b"), (("0", "1"),) * 2, np.array([[0, 1] * 8] * 2, np.uint8))
+_MEASURED_TOY = replace(_TOY, numbers={"a": np.arange(16.0)})
 
 
 @cache
@@ -35,5 +37,6 @@ def load_kernels() -> None:
     for algorithm in BUILT_IN:
         # With the smallest cache, so that making room in it is loaded too.
         deque(search(Scorer(_TOY, cache_bytes=1), Settings(algorithm=algorithm, seed=0)), maxlen=0)
+    deque(search(Scorer(_MEASURED_TOY), Settings(seed=0)), maxlen=0)
     with suppress(OSError):  # each process then compiles for itself
         _all_compiled().touch()

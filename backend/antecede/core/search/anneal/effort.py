@@ -26,7 +26,7 @@ class Effort:
         run = annealer.run
         self._annealer = annealer
         table = run.scorer.table
-        longer = max(table.rows / _ORDINARY_ROWS, 1)
+        longer = 1 if run.scorer.sees_measurements else max(table.rows / _ORDINARY_ROWS, 1)
         most = _MOST_SECONDS * longer**_CAP_EXPONENT
         self._allowed = effort * min(_SECONDS_PER_VARIABLE * run.size * longer, most)
         self._patience = effort * _PATIENT_SWEEPS * run.size

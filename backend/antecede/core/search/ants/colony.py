@@ -32,6 +32,9 @@ def heuristic(run: Run, fitness: Fitness, kind: str) -> NDArray[np.float64]:
     scores = (fitness.chain_scores if len(fitness.chain_scores) else arc_scores(run)).T
     run.tally.factor_evaluations += run.size * (run.size - 1)
     if kind == "inverse":
+        if run.scorer.sees_measurements:  # as in `cost`, for one variable
+            cases = run.scorer.table.cases
+            scores = cases * np.exp(2 * (run.root_scores - scores) / cases)
         return np.ascontiguousarray(1 / np.maximum(np.abs(scores), 1))
     run.tally.factor_evaluations += run.size
     return np.ascontiguousarray(1 + np.maximum(scores - run.root_scores, 0))
@@ -41,12 +44,15 @@ def found_colony(run: Run, options: AntOptions, fitness: Fitness) -> Colony:
     """Equation 7 takes the fitness of one ordering: the user's, or else a greedy ant's."""
     appeal = heuristic(run, fitness, options.heuristic) ** options.beta
     trails = Trails(np.ones_like(appeal), appeal, 1.0, float(options.rho), float(options.alpha))
+    if run.scorer.sees_measurements:
+        cells = run.scorer.table.cases * run.size
+        trails = trails._replace(empty_score=float(run.root_scores.sum()), cells=cells)
     tour = run.first_ordering()
     if run.start is None:
         reseed(run.problem.generator, int(run.tally.evaluations))
         walk(trails, 1.0, run.problem.generator, tour)
     value = run.call(evaluate, fitness, tour)
-    trails = trails._replace(first_level=1 / (run.size * cost(value)))
+    trails = trails._replace(first_level=1 / (run.size * cost(trails, value)))
     trails.pheromone[:] = trails.first_level
     values = np.full(options.ants, value)
     tours = options.ants * options.iterations
@@ -71,7 +77,9 @@ def _view(colony: Colony, fitness: Fitness) -> View:
     best = float(fitness.best_values[0])
     heat_map = None
     if len(pheromone) <= MAX_HEAT_MAP_VARIABLES:
-        shares = np.minimum(pheromone * cost(best), 1)  # of the level that reinforcement tends to
+        shares = np.minimum(
+            pheromone * cost(colony.trails, best), 1
+        )  # of the level that reinforcement tends to
         heat_map = HeatMap(kind="pheromone", cells=HeatMap.encode(shares))
     return View(best, float(values.mean()), float(values.std()), heat_map=heat_map)
 

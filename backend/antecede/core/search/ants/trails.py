@@ -1,5 +1,6 @@
 """Equations 3 to 7 of Wu et al. (2010): how an ant steps, and how pheromone changes."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +19,19 @@ class Trails(NamedTuple):
     first_level: float  # τ0
     rho: float
     alpha: float
+    empty_score: float = 0.0  # of the network without arcs, where scores are of densities
+    cells: float = 0.0  # cases times variables there, and otherwise 0
 
 
 @inlined
-def cost(fitness: float) -> float:
-    """A score's size. Constant columns score 0, so it is kept from going below 1."""
+def cost(trails: Trails, fitness: float) -> float:
+    """A score's size. Constant columns score 0, so it is kept from going below 1.
+
+    The size and sign of a density's log depend on the units. The residual sum of squares of the
+    standardised table, as a geometric mean over the variables, stands in for it.
+    """
+    if trails.cells:
+        return max(trails.cells * math.exp(2 * (trails.empty_score - fitness) / trails.cells), 1.0)
     return max(abs(fitness), 1.0)
 
 
@@ -78,4 +87,4 @@ def update_locally(trails: Trails, tour: Ordering) -> None:
 @inlined
 def update_globally(trails: Trails, best_tour: Ordering, best_fitness: float) -> None:
     """Equation 6, which leaves the steps outside the best tour as they are."""
-    _approach(trails.pheromone, best_tour, 1 / cost(best_fitness), trails.alpha)
+    _approach(trails.pheromone, best_tour, 1 / cost(trails, best_fitness), trails.alpha)

@@ -6,7 +6,7 @@ rows of the correlation matrix. Rounding builds up, so these only propose: the m
 """
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import uint64 as unsigned
@@ -44,9 +44,10 @@ class Regressions(NamedTuple):
     required: NDArray[np.bool_]
     heads: Record  # [slot]
     parents: NDArray[np.int64]  # [slot, place]
+    members: NDArray[np.bool_]  # [slot, variable]: whether it is a parent
     slopes: NDArray[np.float64]  # [slot, place]
     inverses: NDArray[np.float64]  # [slot, place, place], of the parents' correlations
-    variances: NDArray[np.float64]  # [slot, variable]; minus infinity marks a parent
+    variances: NDArray[np.float64]  # [slot, variable], and minus infinity for a parent
     covariances: NDArray[np.float64]  # [slot, variable]
     weights: NDArray[np.float64]  # room for a number per parent
     row: NDArray[np.float64]  # room for a number per variable
@@ -69,6 +70,7 @@ def make_regressions(run: Run, spare: int) -> Regressions:
         run.constraints.required,
         records(_HEAD, slots),
         np.zeros((slots, most), np.int64),
+        np.zeros((slots, size), np.bool_),
         np.zeros((slots, most)),
         np.zeros((slots, most, most)),
         np.zeros((slots, size)),
@@ -91,13 +93,14 @@ def clear(fits: Regressions, child: int) -> None:
     head, own = fits.heads[child], fits.correlations[fits.samples[child], child]
     head.child, head.size, head.residual, head.paid = child, 0, 1 + RIDGE, 0.0
     for variable in range(len(own)):
+        fits.members[child, variable] = False
         fits.variances[child, variable] = 1 + RIDGE
         fits.covariances[child, variable] = own[variable]
     fits.work.passes += 1
 
 
 @inlined
-def _copy(source: NDArray[np.float64], target: NDArray[np.float64], count: int) -> None:
+def _copy(source: NDArray[Any], target: NDArray[Any], count: int) -> None:
     for at in range(unsigned(count)):
         target[at] = source[at]
 
@@ -111,6 +114,7 @@ def duplicate(fits: Regressions, source: int, target: int) -> int:
         fits.parents[target, place] = fits.parents[source, place]
         fits.slopes[target, place] = fits.slopes[source, place]
         _copy(fits.inverses[source, place], fits.inverses[target, place], old.size)
+    _copy(fits.members[source], fits.members[target], len(fits.row))
     _copy(fits.variances[source], fits.variances[target], len(fits.row))
     _copy(fits.covariances[source], fits.covariances[target], len(fits.row))
     fits.work.passes += 1
@@ -126,7 +130,7 @@ def value(fits: Regressions, slot: int) -> float:
 
 @inlined
 def is_parent(fits: Regressions, slot: int, variable: int) -> bool:
-    return bool(fits.variances[slot, variable] == -np.inf)
+    return bool(fits.members[slot, variable])
 
 
 @inlined
@@ -191,7 +195,7 @@ def add(fits: Regressions, slot: int, parent: int) -> None:
     head.size += 1
     _update_vectors(fits, slot, size + 1, -scale, -slope)
     _update_inverse(fits, slot, size + 1, scale, slope)
-    fits.variances[slot, parent] = -np.inf
+    fits.members[slot, parent], fits.variances[slot, parent] = True, -np.inf
 
 
 @kernel
@@ -205,7 +209,7 @@ def drop(fits: Regressions, slot: int, place: int) -> None:
     head.paid -= fits.costs[head.child, parent]
     _update_vectors(fits, slot, head.size, scale, slope)
     _update_inverse(fits, slot, head.size, -scale, -slope)
-    fits.variances[slot, parent] = scale
+    fits.members[slot, parent], fits.variances[slot, parent] = False, scale
     parents[place], fits.slopes[slot, place] = parents[last], fits.slopes[slot, last]
     _copy(inverse[last], inverse[place], head.size)
     for other in range(last):
