@@ -90,6 +90,17 @@ def test_a_mixed_network_agrees_with_quadrature_also_on_sharp_evidence(mixed, z)
     assert predict(network, "x", known, 1).values[0, 0] == pytest.approx(mean, abs=0.12)
 
 
+def test_a_skewed_parent_leaves_its_childs_frequencies_as_they_are():
+    random = np.random.default_rng(0)
+    fare = random.lognormal(3, 1.2, 3000)
+    first = (fare / 10 - 5 + random.logistic(size=3000) > 0).astype(int)
+    network = fit(mixed_table({"fare": fare}, {"first": first}), [("fare", "first")])
+    answer = query(network, {}).marginals
+    assert answer["first"]["1"] == pytest.approx(first.mean(), abs=0.01)
+    assert answer["fare"]["mean"] == pytest.approx(fare.mean(), rel=0.001)
+    assert sample(network, 1000, 0).numbers["fare"].min() > 0
+
+
 def test_a_rows_prediction_does_not_depend_on_the_other_rows(mixed):
     table, network = mixed
     random = np.random.default_rng(1)

@@ -165,7 +165,7 @@ def _add_fit(
         outlying = weights @ (np.abs(errors) > _OUTLYING_SDS * family.sd)
         if outlying > max(data.cases / 2000, 0.5):
             description.notes.append(
-                f"'{family.child}' is skewed or has outliers, so its normal spread is rough."
+                f"'{family.child}' is skewed or has outliers, so its spread is only a rough guide."
             )
     else:
         chances, states = family.chances(data.values), network.structure.states[family.child]

@@ -57,7 +57,8 @@ class Fitter:
     def family(self, child: str, parents: tuple[str, ...]) -> Family:
         rows = self.rows(child, parents)
         if child not in rows.sizes:
-            return fit_linear(rows)
+            # Through a logistic family, a skewed parent taken as normal would bias every answer.
+            return fit_linear(rows).shaped(rows) if self._states else fit_linear(rows)
         if any(parent not in rows.sizes for parent in parents):
             return fit_logistic(rows)
         table = fit_table(rows, self.smoothing)

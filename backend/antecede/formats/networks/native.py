@@ -50,6 +50,7 @@ class _Regression(_Part):
     coefficients: dict[str, list[list[float]]]
     errors: dict[str, list[list[float]]] = {}
     sd: PositiveFloat | None = None
+    shape: list[float] | None = Field(None, min_length=1)
 
 
 class _Variable(_Part):
@@ -106,12 +107,14 @@ def _written(family: Family) -> _Table | _Regression:
             counts=family.counts.cases[:-1].tolist(),
         )
     assert isinstance(family, Regression)
+    linear = family if isinstance(family, LinearFamily) else None
     return _Regression(
-        kind="linear" if isinstance(family, LinearFamily) else "logistic",
+        kind="linear" if linear else "logistic",
         intercept=family.intercept.tolist(),
         coefficients={name: rows.tolist() for name, rows in family.coefficients.items()},
         errors={name: rows.tolist() for name, rows in family.errors.items()},
-        sd=family.sd if isinstance(family, LinearFamily) else None,
+        sd=linear.sd if linear else None,
+        shape=None if linear is None or linear.shape is None else linear.shape.tolist(),
     )
 
 
@@ -177,7 +180,8 @@ def _family(variable: _Variable, sizes: dict[str, int]) -> Family:
         return LogisticFamily(name, parents, variable.cases, intercept, *terms)
     if name in sizes or stored.sd is None:
         raise ValueError
-    return LinearFamily(name, parents, variable.cases, intercept, *terms, stored.sd)
+    shape = None if stored.shape is None else np.array(stored.shape)
+    return LinearFamily(name, parents, variable.cases, intercept, *terms, stored.sd, shape)
 
 
 def _table(variable: _Variable, stored: _Table, shape: tuple[int, ...]) -> TableFamily:

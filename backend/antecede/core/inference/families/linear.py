@@ -1,9 +1,9 @@
-"""A measurement: linear in its parents, with normal noise."""
+"""A measurement: linear in its parents, with noise that is normal or shaped as in the data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import ndtr, ndtri
 
 from antecede.core.inference.families.family import Floats, Rows, Values
 from antecede.core.inference.families.regression import Design, Regression, standardise
@@ -12,10 +12,20 @@ from antecede.core.inference.families.regression import Design, Regression, stan
 _RIDGE = 1e-10
 _LEAST_SD = 1e-5
 
+_SLICES = 100
+# Kolmogorov's distance at which noise is not normal: this much, beyond what chance gives.
+_LEAST_DISTANCE = 0.02
+
 
 @dataclass(frozen=True, eq=False)
 class LinearFamily(Regression):
+    """`shape`, if given, is the mean noise in each of some equal slices of the cases, rising.
+
+    Draws follow it. Densities stay normal, which keeps the weight of an odd value linear in it.
+    """
+
     sd: float
+    shape: Floats | None = None
 
     def mean(self, values: Values) -> Floats:
         return self.outputs(values)[..., 0]
@@ -24,7 +34,25 @@ class LinearFamily(Regression):
         return normal_log_density(values[self.child], self.mean(values), self.sd)
 
     def draw(self, values: Values, chance: Floats) -> Floats:
-        return self.mean(values) + self.sd * ndtri(np.maximum(chance, 1e-300))
+        if self.shape is None:
+            return self.mean(values) + self.sd * ndtri(np.maximum(chance, 1e-300))
+        return self.mean(values) + np.interp(chance, _middles(len(self.shape)), self.shape)
+
+    def shaped(self, rows: Rows) -> "LinearFamily":
+        """With the noise that the rows have, if that is clearly not normal."""
+        if rows.cases < _SLICES / 2:
+            return self
+        noise = rows.values[self.child] - self.mean(rows.values)
+        order = np.argsort(noise)
+        weights = rows.each_weight()[order] / rows.cases
+        shares, sums = (np.append(0, each.cumsum()) for each in (weights, weights * noise[order]))
+        shape = np.diff(np.interp(np.linspace(0, 1, _SLICES + 1), shares, sums)) * _SLICES
+        distance = np.abs(ndtr(shape / self.sd) - _middles(_SLICES)).max()
+        return replace(self, shape=shape) if distance > _LEAST_DISTANCE + rows.cases**-0.5 else self
+
+
+def _middles(slices: int) -> Floats:
+    return (np.arange(slices) + 0.5) / slices
 
 
 def normal_log_density(numbers: Floats, mean: Floats, sd: Floats | float) -> Floats:
