@@ -102,6 +102,18 @@ def test_new_rows_may_be_in_another_order_absent_gappy_or_unseen():
         applied(prepared, "u,v\n1,2\n")
 
 
+def test_every_new_row_stays():
+    rows = [
+        ["blood group", "y", "z"],
+        *([f"type {'AB'[n % 2]}", n % 3 * "u", "vw"[n % 2]] for n in range(40)),
+    ]
+    prepared = read(as_csv(rows), gaps="infer")
+    assert applied(prepared, as_csv([rows[0], ["p", "q", "r"], *rows[1:]])).table.rows == 41
+    assert applied(prepared, "blood group\ntype B\ntype A\n").table.codes[0].tolist() == [1, 0]
+    frame = pl.DataFrame({"z": ["w", None, "a, b"]})
+    assert applied(prepared, frame).table.codes[2].tolist() == [1, GAP, GAP]
+
+
 def test_new_rows_in_another_unit_are_unknown_and_a_frame_has_true_numbers():
     prepared = read(MIXED, measurements="keep")
     assert np.isnan(applied(prepared, "weight\n150 lb\n160 lb\n").table.numbers["weight"]).all()

@@ -186,6 +186,9 @@ def test_files_without_a_header():
         for rows in (body, [name + row for name, row in zip(names, body, strict=True)]):
             prepared = read(as_csv(rows))
             assert (prepared.table.rows, prepared.profile.file.header_row) == (60, 0)
+    assert read(as_csv([[words[0][0], "", "", ""], *words])).table.rows == 61
+    days = [[f"2024-03-{n + 1:02}", *row[:2]] for n, row in enumerate(words[:30])]
+    assert read(as_csv([["2024-02-29", "never", "30-39"], *days])).table.rows == 31
     years = [
         ["country", 1990, 2000, 2010],
         *([*n, *r[:2], r[0]] for n, r in zip(names, floats, strict=True)),

@@ -155,8 +155,8 @@ class _Reader:
         for line, row in self._rows(chain(lines, self._file)):
             if "".join(row[width:]).strip():
                 raise InputError(_too_long(line, row, self._layout, self._is_text_file))
-            if len(row) == width:
-                cells += row
+            if max(len(row), 1) == width:
+                cells += row or [""]
                 starts.append(line)
             elif "".join(row).strip() and not row[0].startswith("```"):
                 cells += (row + [""] * width)[:width]

@@ -8,7 +8,7 @@ from itertools import islice, pairwise, zip_longest
 from antecede.core.encoder import folded
 
 NUMBER = re.compile(r"[-+]?[\d.,]*\d(?:[eE][-+]?\d+)?")
-EXPORT_DETAIL = re.compile(r".*:|\d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b.*")
+DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b.*")
 ONE_ANSWER = {"response", "open-ended response"}  # SurveyMonkey's second row
 GAP_TEXTS = {"", "?", "*", ".", "NA", "N/A", "NaN", "nan", "null"}
 Rows = list[list[str]]
@@ -43,10 +43,12 @@ def header_row(top: Rows, expected: Collection[str]) -> tuple[int, bool]:
             number, header = later, row
     if number > 1 and heads_options(top, number - 1):
         return number - 1, False
-    if number != rows[0][0]:
-        return number, False
     like_data = 1 if _is_data(header, columns) else _share_like_data(header, columns, top)
-    return (0, False) if like_data >= 2 / 3 else (number, like_data >= 1 / 3)
+    # Rows above it are titles, unless they are cases that broke off early.
+    above = (pair for n, row in rows if n < number for pair in zip(row, columns, strict=False))
+    if like_data >= 2 / 3 and all(column[cell] > 1 for cell, column in above if cell):
+        return 0, False
+    return number, like_data >= 1 / 3
 
 
 def joined(first: list[str], second: list[str]) -> list[str]:
@@ -86,7 +88,7 @@ def _repeats(column: Counter[str]) -> bool:
 
 def _is_export_line(row: list[str]) -> bool:
     """Such as `Site:, Leeds, Exported:, 2024-05-01`."""
-    details = [cell for cell in row if EXPORT_DETAIL.fullmatch(cell)]
+    details = [cell for cell in row if cell.endswith(":") or DATE.fullmatch(cell)]
     return bool(details) and len(details) * 4 >= sum(map(bool, row))
 
 
@@ -164,7 +166,10 @@ def _share_like_data(row: list[str], columns: Columns, top: Rows) -> float:
         if cell in GAP_TEXTS or not others:
             continue
         is_numeric = all(map(NUMBER.fullmatch, islice(sorted(others, reverse=True), 20)))
-        if column[cell] > 1 or (is_numeric and NUMBER.fullmatch(cell) and not _repeats(column)):
+        is_value = (is_numeric and NUMBER.fullmatch(cell) and not _repeats(column)) or (
+            DATE.fullmatch(cell) and DATE.fullmatch(min(others))
+        )
+        if column[cell] > 1 or is_value:
             like += 1
         elif is_numeric and not NUMBER.fullmatch(cell) and len(others) > 1:
             return 0

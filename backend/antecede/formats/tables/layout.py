@@ -58,7 +58,8 @@ def find_layout(
     for kind, opening in OTHER_FORMATS.items():
         if text.is_text_file and opening.match(start):
             raise InputError(f"'{name}' holds {kind}. Save the table as CSV or an Excel workbook.")
-    separator = text.separator or _separator(start)
+    is_one_column = start.partition("\n")[0] in expected and "," not in start
+    separator = text.separator or ("," if is_one_column else _separator(start))
     top = _top(start, separator)
     if not any(map(any, top)):
         raise InputError(f"'{name}' is empty.")
@@ -97,16 +98,17 @@ def _header_notes(top: Rows, number: int, in_doubt: bool) -> list[Note]:
     if number == 0:
         words = "The first row is data, so the columns are numbered."
         return [note(words, None, remedy("Use it as the header", header_row=first))]
-    if in_doubt:
-        words = f"Row {number} is taken as the header, though some of its cells look like data."
-        return [note(words, None, remedy("Read it as data", header_row=0))]
+    notes = []
     if above := [row for row in top[: number - 1] if any(row)]:
         words = (
             f"Row {number} is the header; skipped {counted(len(above), 'row')} above it, "
             f"from {quoted([next(filter(None, above[0]))])}."
         )
-        return [note(words, None, remedy(f"Use row {first}", header_row=first))]
-    return []
+        notes.append(note(words, None, remedy(f"Use row {first}", header_row=first)))
+    if in_doubt:
+        words = f"Row {number} is taken as the header, though some of its cells look like data."
+        notes.append(note(words, None, remedy("Read it as data", header_row=0)))
+    return notes
 
 
 def _r_gap(start: str, separator: str) -> str | None:

@@ -50,7 +50,7 @@ def read_file(
     notes = _file_notes(text) + text.notes + layout.notes + cells.notes
     is_frame = not isinstance(source, bytes)
     if not (preparation.keep_all_rows or preparation.verbatim or (expected and is_frame)):
-        rows, row_notes = data_rows(cells, layout.header, keep_empty=bool(expected))
+        rows, row_notes = data_rows(cells, layout.header, are_new=bool(expected))
         cells, notes = cells.take(rows), notes + row_notes
     if not cells.rows:
         raise InputError(f"'{name}' has a header but no rows.")

@@ -15,14 +15,15 @@ FEWEST_ROWS = 12  # With fewer, an odd row may well be a case.
 UNIT_ROWS, TOP_ROWS, FEWEST_LABELS = 2, 50, 3
 
 
-def data_rows(cells: Cells, header: list[str], keep_empty: bool) -> tuple[Places, list[Note]]:
+def data_rows(cells: Cells, header: list[str], are_new: bool) -> tuple[Places, list[Note]]:
+    """New rows for a network may be empty, or have nothing but unseen values."""
     kept = cells.numbers.max(axis=0) != EMPTY
     filled = np.flatnonzero(kept)
-    kept |= keep_empty
+    kept |= are_new
     skipped = []
-    if len(filled) and not keep_empty and (blank := int(filled[-1] - filled[0]) + 1 - len(filled)):
+    if len(filled) and not are_new and (blank := int(filled[-1] - filled[0]) + 1 - len(filled)):
         skipped.append(counted(blank, "empty row"))
-    for row in _unit_rows(cells, filled):
+    for row in _unit_rows(cells, filled, are_new):
         kept[row] = False
         skipped.append(f"a row below the header ({_sample(cells, row)}) as units or labels")
     is_long = len(filled) > FEWEST_ROWS
@@ -46,7 +47,7 @@ def _sample(cells: Cells, row: int) -> str:
     return quoted(cells.texts_in(row), 2)
 
 
-def _unit_rows(cells: Cells, rows: Places) -> Iterator[int]:
+def _unit_rows(cells: Cells, rows: Places, are_new: bool) -> Iterator[int]:
     """First rows with no number, and no value that another row has.
 
     They have text above columns of numbers, or above several columns of a few categories. In a
@@ -60,7 +61,7 @@ def _unit_rows(cells: Cells, rows: Places) -> Iterator[int]:
     is_word = ~is_number & (top != EMPTY) & ~vocabulary.is_marker[top]
     numeric = is_number[:, UNIT_ROWS:].any(axis=1) & ~is_word[:, UNIT_ROWS:].any(axis=1)
     kinds = np.count_nonzero(np.diff(np.sort(top[:, UNIT_ROWS:]), axis=1), axis=1) + 1
-    repeating = (kinds > 1) & (kinds * 8 <= top.shape[1])
+    repeating = (kinds > 1) & (kinds * 8 <= top.shape[1]) & (not are_new)
     for place, row in enumerate(map(int, rows[:UNIT_ROWS])):
         is_rule = all(RULE.fullmatch(text) for text in cells.texts_in(row))
         words = is_word[:, place]
