@@ -1,6 +1,7 @@
 """What `antecede learn` shows: progress and notes on standard error, the result on the output."""
 
 import json
+import os
 import signal
 import sys
 import threading
@@ -11,9 +12,10 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
+from antecede.core.compiler import before_compiling
 from antecede.core.network import Network
 from antecede.core.result import Result
-from antecede.core.search import Settings, Snapshot, StopReason, kernels_compiled, load_kernels
+from antecede.core.search import Settings, Snapshot, StopReason
 from antecede.formats.tables.profile import counted
 from antecede.services.learning import Task
 
@@ -59,23 +61,33 @@ def print_lines(lines: Iterable[str]) -> None:
     print("\n".join(lines).encode(encoding, "backslashreplace").decode(encoding))
 
 
-def await_kernels() -> None:
-    if not kernels_compiled():
-        print("Compiling the search. This takes about a minute, once.", file=sys.stderr)
-        load_kernels()
+def announce_compiling() -> None:
+    words = "Compiling the search. This takes up to a minute, once."
+    before_compiling(lambda: print(words, file=sys.stderr))
 
 
 def search(task: Task) -> Result:
     """The search runs in a thread, since Python answers Ctrl-C only between compiled calls."""
-    await_kernels()
+    announce_compiling()
     stop = threading.Event()
-    usual = signal.signal(signal.SIGINT, lambda *_: stop.set())
+    bar = _bar()
+
+    def interrupt(*_: object) -> None:
+        """A second one does not wait for compiling, or for the work that follows a stop."""
+        if stop.is_set():
+            bar.stop()
+            os._exit(128 + signal.SIGINT)
+        stop.set()
+
+    usual = signal.signal(signal.SIGINT, interrupt)
     try:
-        with _bar() as bar, ThreadPoolExecutor(1) as thread:
+        with bar, ThreadPoolExecutor(1) as thread:
             line = bar.add_task("Searching", total=None)
 
             def watch(snapshot: Snapshot) -> None:
                 words = f"score {snapshot.score:,.2f} after {snapshot.evaluations:,} evaluations"
+                if snapshot.round and not snapshot.evaluations:
+                    words = f"filling gaps, round {snapshot.round}"
                 spent = _budget_spent(task.settings, snapshot)
                 bar.update(line, description=words, total=spent and 1, completed=spent)
 

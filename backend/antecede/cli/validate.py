@@ -46,7 +46,7 @@ def validate(
         max_evaluations=max_evaluations,
     )
     choices = load_model(Preparation, preparation).for_fit()
-    learn_display.await_kernels()
+    learn_display.announce_compiling()
     with learn_display.working(f"Validating on {file.name}") as progress:
         validation = CrossValidation(settings, target, folds)
         found = validation.run(read_file(file), file.name, choices, progress)

@@ -3,6 +3,7 @@
 import threading
 import time
 from collections.abc import Callable
+from functools import cache
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numba
@@ -106,6 +107,22 @@ class _PauseClock(event.Listener):  # type: ignore[misc]
 
     def on_end(self, _event: object) -> None:
         work_clock().resume()
+
+
+class _Announce(event.Listener):  # type: ignore[misc]
+    def __init__(self, announce: Callable[[], None]) -> None:
+        self._announce = cache(announce)
+
+    def on_start(self, _event: object) -> None:
+        self._announce()
+
+    def on_end(self, _event: object) -> None:
+        pass
+
+
+def before_compiling(announce: Callable[[], None]) -> None:
+    """Have it called once, if this process ever meets a kernel that is not on disk."""
+    event.register("numba:compile", _Announce(announce))
 
 
 def work_clock() -> WorkClock:

@@ -11,12 +11,15 @@ MIN_GAIN = 1e-9
 
 
 class Plain:
-    def __init__(self, table, metric="bic", max_parents=4):
+    def __init__(self, table, metric="bic", max_parents=4, arc_cost=0):
         text, names = as_text(table), table.variables
         self.size, self.max_parents, self.asked = len(names), max_parents, 0
         self.uncounted = cache(
-            lambda child, parents: oracle.family_score(
-                text, names[child], [names[parent] for parent in parents], metric
+            lambda child, parents: (
+                oracle.family_score(
+                    text, names[child], [names[parent] for parent in parents], metric
+                )
+                - arc_cost * len(parents)
             )
         )
 

@@ -20,13 +20,14 @@ from antecede.core.search.exact.algorithm import _prove
 from antecede.core.search.run import Run
 from antecede.core.search.stopping import StopRules
 from antecede.formats.networks import example_network
+from tests import oracle
 from tests.core.search.plain import Plain, is_acyclic
 from tests.tables import example_table, last, random_table, snapshots, table_of
 
 
-def new_run(table, metric="bic", max_parents=4, knowledge=None):
+def new_run(table, metric="bic", max_parents=4, knowledge=None, arc_cost=0):
     constraints = constrain(knowledge or Knowledge(), table.variables, max_parents)
-    run = Run(Scorer(table, Scoring(metric)), constraints, seed=1)
+    run = Run(Scorer(table, Scoring(metric, arc_cost=arc_cost)), constraints, seed=1)
     run.tally.pause_at = 2**62
     return run
 
@@ -45,6 +46,14 @@ def test_exact_equals_brute_force(metric, seed):
     plain, run = Plain(table, metric, limit), proven(table, metric, limit)
     assert run.tally.score == pytest.approx(plain.optimum(), abs=1e-6)
     assert plain.total(run.best_parents()) == pytest.approx(plain.optimum(), abs=1e-6)
+
+
+@pytest.mark.parametrize("metric", oracle.FORMULAS)
+@pytest.mark.parametrize("arc_cost", [1.5, 12])
+def test_exact_equals_brute_force_with_an_arc_cost(metric, arc_cost):
+    table = random_table(9, variables=5, rows=120)
+    best = Plain(table, metric, 3, arc_cost).optimum()
+    assert proven(table, metric, 3, None, arc_cost).tally.score == pytest.approx(best)
 
 
 def test_exact_equals_brute_force_under_knowledge():

@@ -60,6 +60,13 @@ def test_every_snapshot_is_a_dag_with_its_true_score(algorithm, metric, max_pare
     assert seen[-1].score > seen[0].score
 
 
+def test_each_arc_is_paid_for(algorithm):
+    free, dear = (last(TABLE, arc_cost=cost, **quick(algorithm)) for cost in (0, 30))
+    rescored = oracle.score(as_text(TABLE), named_arcs(TABLE, dear), "bic") - 30 * len(dear.arcs)
+    assert dear.score == pytest.approx(rescored, abs=1e-6)
+    assert 0 < len(dear.arcs) < len(free.arcs)
+
+
 @pytest.mark.parametrize("table", [TABLE, example_table("alarm", 300)], ids=["small", "alarm"])
 def test_the_result_does_not_depend_on_the_cache(algorithm, table):
     table = TABLE if algorithm == "exact" else table
