@@ -1,4 +1,4 @@
-"""Orderings per second: K2 from a cold cache beside pyAgrum's, and K2GA's with a warm one."""
+"""Orderings a second: cold K2 beside pyAgrum's, K2GA's with a warm one, and Python's."""
 
 import tempfile
 import time
@@ -10,6 +10,7 @@ import numpy as np
 import pyagrum
 import typer
 
+import antecede
 from antecede.core.inference import sample
 from antecede.core.scoring import Scorer, Scoring
 from antecede.core.search import Settings, search
@@ -39,6 +40,22 @@ def _genetic_rate(scorer: Scorer, crossover: str, mutation: str) -> float:
     return end.evaluations / end.seconds
 
 
+def _python_rates(table: Table, count: int) -> list[float]:
+    """Of `antecede.Scorer` on random orderings by name: its first `count`, and then as many new."""
+    with tempfile.TemporaryDirectory() as folder:
+        write_plain(table, Path(folder, "table.csv"))
+        scorer = antecede.Scorer(Path(folder, "table.csv"), metric="k2")
+    scorer.ordering(scorer.variables)
+    rng, rates = np.random.default_rng(1), []
+    for _ in range(2):
+        orderings = [rng.permutation(scorer.variables).tolist() for _ in range(count)]
+        started = time.process_time()
+        for names in orderings:
+            scorer.ordering(names)
+        rates.append(count / (time.process_time() - started))
+    return rates
+
+
 def main(
     file: Annotated[Path | None, typer.Argument(help="Else 3,000 ALARM rows.")] = None,
 ) -> None:
@@ -46,6 +63,9 @@ def main(
     end = cold_search(table, algorithm="random", metric="k2", seed=1, max_evaluations=100_000)[-1]
     ours, theirs = end.evaluations / end.seconds, _pyagrum_rate(table, 50)
     print(f"K2: {ours:,.0f} a second, pyAgrum {theirs:.1f}: {ours / theirs:,.0f} times as many")
+
+    first, later = _python_rates(table, 50_000)
+    print(f"antecede.Scorer: {first:,.0f} a second over its first 50,000, then {later:,.0f}")
 
     scorer = Scorer(table, Scoring("k2"))
     list(search(scorer, Settings(algorithm="random", seed=1, max_evaluations=100_000)))

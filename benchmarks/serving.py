@@ -1,13 +1,19 @@
 """What the benchmarks of the server share. Each takes `--team` for PostgreSQL and Redis."""
 
 import argparse
+import shutil
+import statistics
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 
+from playwright.sync_api import sync_playwright
+
 from tests.deployments import Backing, Server, wait_until
+
+PAGE_OPENINGS = 5
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -61,3 +67,21 @@ def milliseconds(server: Server, path: str) -> float:
     started = time.perf_counter()
     server.client.get(f"/api/{path}").raise_for_status()
     return (time.perf_counter() - started) * 1000
+
+
+def seconds_to_open(server: Server, path: str, selector: str) -> float:
+    """The median of several first visits, each with an empty browser cache."""
+    headers = {"Authorization": f"Bearer {server.token}"} if server.token else {}
+    taken = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        for _ in range(PAGE_OPENINGS):
+            page = browser.new_page(extra_http_headers=headers)
+            started = time.perf_counter()
+            page.goto(server.url + path, wait_until="commit")
+            page.locator(selector).last.wait_for()
+            page.evaluate("new Promise((painted) => requestAnimationFrame(painted))")
+            taken.append(time.perf_counter() - started)
+            page.close()
+        browser.close()
+    return statistics.median(taken)

@@ -1,21 +1,18 @@
 """The whole 1996 study through the queue on two workers, and how the server fares meanwhile."""
 
-import shutil
 import statistics
 import time
 from datetime import datetime
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
 from sqlalchemy import text
 
 from antecede.store.database import connect
-from benchmarks.serving import deployment, milliseconds, parser, sample_alarm
+from benchmarks.serving import deployment, milliseconds, parser, sample_alarm, seconds_to_open
 from tests.deployments import Server
 
 PAGE_REFRESH_SECONDS = 1.5
 SINGLE_RUN_EVERY = 10
-PAGE_OPENINGS = 5
 
 
 def main() -> None:
@@ -43,9 +40,7 @@ def main() -> None:
         waits = [_seconds_queued(server, run) for run in singles]
         print(f"{len(waits)} single runs started meanwhile waited at most {max(waits):.2f} s")
         for tab, last in (("grid", "a[data-status=finished]"), ("paper", "table")):
-            opening = _seconds_to_open(
-                f"{server.url}/experiments/{experiment}?tab={tab}", last, server
-            )
+            opening = seconds_to_open(server, f"/experiments/{experiment}?tab={tab}", last)
             print(f"The finished experiment's page opens on its {tab} tab in {opening:.2f} s")
 
 
@@ -82,24 +77,6 @@ def _database_bytes(server: Server) -> int:
         size = connection.scalar(text("SELECT pg_database_size(current_database())"))
     engine.dispose()
     return int(size)
-
-
-def _seconds_to_open(url: str, selector: str, server: Server) -> float:
-    """The median of several first visits, each with an empty browser cache."""
-    headers = {"Authorization": f"Bearer {server.token}"} if server.token else {}
-    taken = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        for _ in range(PAGE_OPENINGS):
-            page = browser.new_page(extra_http_headers=headers)
-            started = time.perf_counter()
-            page.goto(url, wait_until="commit")
-            page.locator(selector).last.wait_for()
-            page.evaluate("new Promise((painted) => requestAnimationFrame(painted))")
-            taken.append(time.perf_counter() - started)
-            page.close()
-        browser.close()
-    return statistics.median(taken)
 
 
 if __name__ == "__main__":

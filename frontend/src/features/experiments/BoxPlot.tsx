@@ -1,4 +1,3 @@
-import { useElementSize } from "@mantine/hooks";
 import { useMemo, type ReactElement } from "react";
 
 import type { Schemas } from "../../api/client";
@@ -7,6 +6,7 @@ import { formatNumber, plural } from "../../components/format";
 import { usePalette, type Palette } from "../../components/palette";
 import type { Measure } from "./queries";
 import { scoreAxis } from "./scoreLines";
+import { useWidth } from "./useWidth";
 
 type Box = Schemas["Box"];
 
@@ -31,7 +31,7 @@ interface BoxPlotProps {
 
 export function BoxPlot({ boxes, title, measure }: BoxPlotProps): ReactElement {
   const palette = usePalette();
-  const { ref, width } = useElementSize();
+  const { ref, width } = useWidth();
   const option = useMemo(
     () => boxOption(boxes, measure, width, palette),
     [boxes, measure, width, palette],

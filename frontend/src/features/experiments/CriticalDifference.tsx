@@ -1,10 +1,10 @@
-import { useElementSize } from "@mantine/hooks";
 import type { LineSeriesOption } from "echarts";
 import { useMemo, type ReactElement } from "react";
 
 import type { Schemas } from "../../api/client";
 import { Chart, type ChartOption } from "../../components/chart/Chart";
 import { usePalette, type Palette } from "../../components/palette";
+import { useWidth } from "./useWidth";
 
 type Ranking = Schemas["Ranking"];
 
@@ -16,7 +16,7 @@ const MARGINS = { top: 30, bottom: 8 };
 /** Demšar's diagram: searches hang from their mean ranks, and a bar joins those not told apart. */
 export function CriticalDifference({ ranking }: { ranking: Ranking }): ReactElement {
   const palette = usePalette();
-  const { ref, width } = useElementSize();
+  const { ref, width } = useWidth();
   const option = useMemo(() => diagram(ranking, width, palette), [ranking, width, palette]);
   return (
     <div ref={ref}>

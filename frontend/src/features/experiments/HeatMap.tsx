@@ -1,5 +1,4 @@
 import { NativeSelect } from "@mantine/core";
-import { useElementSize } from "@mantine/hooks";
 import type { ReactElement } from "react";
 
 import { Chart, type ChartOption } from "../../components/chart/Chart";
@@ -11,12 +10,13 @@ import { useUrlState } from "../../components/useUrlState";
 import { mostLevelsFirst, type Factor } from "./cells";
 import { heatFigures, heatTiles, type HeatFigure, type Tile } from "./heat";
 import type { TabProps } from "./useSelection";
+import { useWidth } from "./useWidth";
 
 const LABEL_WIDTH = 75;
 
 export function HeatMap({ experiment, selection: { cells, varying } }: TabProps): ReactElement {
   const palette = usePalette();
-  const { ref, width } = useElementSize();
+  const { ref, width } = useWidth();
   const [wanted, setFigure] = useUrlState("heat");
   const figures = heatFigures(experiment.measure);
   const figure = figures.find(({ name }) => name === wanted) ?? figures[0];

@@ -1,10 +1,10 @@
-import { useElementSize } from "@mantine/hooks";
 import { useMemo, type ReactElement } from "react";
 
 import { Chart, type ChartOption } from "../../components/chart/Chart";
 import { formatCompact, formatNumber } from "../../components/format";
 import { usePalette, type Palette } from "../../components/palette";
 import { dashOf, LEGEND, legendHeight, plotGrid } from "./lineLook";
+import { useWidth } from "./useWidth";
 
 export interface Line {
   label: string;
@@ -29,7 +29,7 @@ interface LinePlotProps extends LineAxes {
 export function LinePlot(props: LinePlotProps): ReactElement {
   const { lines, title, height, across, up, digits, shares } = props;
   const palette = usePalette();
-  const { ref, width } = useElementSize();
+  const { ref, width } = useWidth();
   const legend = legendHeight(lines, width);
   const option = useMemo(
     () => linesOption(lines, { across, up, digits, shares }, legend, palette),

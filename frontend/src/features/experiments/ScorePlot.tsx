@@ -1,4 +1,3 @@
-import { useElementSize } from "@mantine/hooks";
 import { useMemo, type ReactElement, type ReactNode } from "react";
 
 import { Chart } from "../../components/chart/Chart";
@@ -9,6 +8,7 @@ import { Panel } from "../../components/Panel";
 import { X_AXES } from "../search/axes";
 import { HorizontalAxisControl, useAxes, VerticalAxisControl } from "../search/AxisControls";
 import { legendHeightOf, scoreLinesOption, type ScoreLine, type ScoreView } from "./scoreLines";
+import { useWidth } from "./useWidth";
 
 interface ScorePlotProps {
   title: string;
@@ -28,7 +28,7 @@ export function ScorePlot({
 }: ScorePlotProps): ReactElement {
   const palette = usePalette();
   const { axis, gap, stretched } = useAxes();
-  const { ref, width } = useElementSize();
+  const { ref, width } = useWidth();
   const view = useMemo(
     () => ({ axis, gap, logCosts: stretched, mark, width }),
     [axis, gap, stretched, mark, width],

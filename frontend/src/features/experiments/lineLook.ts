@@ -20,7 +20,7 @@ export function legendHeight(lines: readonly { label: string }[], width: number)
   const ruler = new OffscreenCanvas(1, 1).getContext("2d");
   if (ruler) ruler.font = `11px ${PICTURE_FONT}`;
   let [rows, used] = [1, 0];
-  for (const { label } of width > 0 ? lines : []) {
+  for (const { label } of lines) {
     const needed = SAMPLE_WIDTH + (ruler?.measureText(label).width ?? 0);
     if (used > 0 && used + needed > width) [rows, used] = [rows + 1, 0];
     used += needed;
