@@ -121,6 +121,46 @@ def test_deleting_takes_the_samples_but_for_one_that_is_in_use(any_server):
     assert kept in {dataset["id"] for dataset in get(any_server, "datasets", limit=500)["items"]}
 
 
+@pytest.mark.parametrize("sampled", [False, True])
+def test_errors_follow_a_changed_reference(server, sampled):
+    data = {"networks": ["asia"], "rows": [500]} if sampled else {"dataset_id": add_asia(server)}
+    experiment = finish(server, {**data, "arms": [{"algorithm": "k2"}], "repeats": 1, "seed": 1})
+    [cell], path = experiment["cells"], f"experiments/{experiment['id']}"
+    run = server.get_run(cell["runs"][0]["id"])
+    reference = f"datasets/{run['dataset_id']}/reference"
+    assert cell["figures"]["measures"]["shd"]["mean"] > 0
+
+    server.client.put(f"/api/{reference}/choice", json={"run_id": run["id"]}).raise_for_status()
+    replaced = get(server, path)["cells"][0]["figures"]["measures"]
+    server.client.delete(f"/api/{reference}").raise_for_status()
+    removed = get(server, path)["cells"][0]["figures"]
+
+    assert (replaced["shd"]["mean"], replaced["f1"]["mean"]) == (0, 1)
+    assert (removed["errors"], "shd" in removed["measures"]) == (None, False)
+
+
+def test_measurements_and_an_arc_cost_and_a_network_from_a_file(server):
+    asia = {"file": ("chest.bif", write_network(example_network("asia"), "bif"))}
+    networks = ["ecoli70", post(server, "networks/file", files=asia)["id"]]
+    design = {"networks": networks, "rows": [200], "arms": [{"algorithm": "k2"}], "repeats": 1}
+
+    experiment = finish(server, design | {"metric": "auto", "arc_cost": 3})
+
+    gaussian, own = (server.get_run(c["runs"][0]["id"])["result"] for c in experiment["cells"])
+    assert (len(gaussian["measurements"]), gaussian["arc_cost"], own["arc_cost"]) == (46, 3, 3)
+    assert gaussian["fit"]["log_likelihood"] > gaussian["fit"]["empty_log_likelihood"]
+    assert experiment["cells"][1]["label"].startswith("chest")
+
+
+def test_the_tests_name_the_cells_that_have_one_run(server):
+    arms = [{"algorithm": "k2"}, {"algorithm": "tabu"}]
+    experiment = finish(server, {"dataset_id": add_asia(server), "arms": arms, "repeats": 1})
+
+    tests = get(server, f"experiments/{experiment['id']}/tests")
+
+    assert tests["notes"] == ["Not tested, with fewer than two finished runs: K2; Tabu search."]
+
+
 def test_an_experiment_outlives_one_of_its_datasets(any_server):
     first, second = add_asia(any_server), add_asia(any_server)
     design = {"datasets": [first, second], "arms": [{"algorithm": "k2"}], "repeats": 1}

@@ -109,3 +109,103 @@ def test_the_2010_study_from_its_card(page):
     expect(page.get_by_role("table", name="Table 3: Asia")).to_contain_text("−11,167.3")
     expect(page.get_by_role("table", name="Claim by claim")).to_contain_text("Asia: the best mean")
     expect(page.get_by_role("img", name="the score in 7 groups")).to_be_visible()
+
+
+def test_the_builder_reads_numbers_as_printed_and_carries_nothing_unseen(page, server):
+    dataset = server.upload("chain.csv", chain_csv())
+    variable = server.get_run(server.start_run(dataset, algorithm="k2"))["variables"][0]
+    design = {"dataset_id": dataset, "arms": [{"algorithm": "k2ga"}], "repeats": 1}
+    unseen = {"knowledge": {"roots": [variable]}, "target": -5, "max_evaluations": 5}
+    earlier = server.client.post("/api/experiments", json=design | unseen).json()["id"]
+    page.goto(f"/experiments/{earlier}")
+    page.get_by_role("link", name="Vary it").click()
+    start = page.get_by_role("button", name="Start the experiment")
+    expect(page.get_by_label("Knowledge")).to_contain_text("The earlier experiment's 1 rule")
+
+    page.get_by_role("textbox", name="Repeats").fill("")
+    expect(start).to_be_disabled()
+    page.get_by_role("textbox", name="Repeats").fill("1")
+    page.get_by_label("Vary or set an option").select_option("population")
+    page.get_by_placeholder("Type values").fill("1")
+    expect(page.get_by_role("alert").last).to_have_text("Population must be at least 2.")
+    page.get_by_placeholder("Type values").fill("1,500 2,500")
+    expect(page.get_by_role("status", name="Size")).to_have_text("2 cells × 1 repeat = 2 runs")
+    start.dblclick()
+
+    expect(page.get_by_text("2 of 2 runs finished")).to_be_visible()
+    listed = server.client.get("/api/experiments", params={"dataset_id": dataset}).json()
+    varied = server.client.get(f"/api/experiments/{listed['items'][0]['id']}").json()["design"]
+    assert listed["total"] == 2
+    assert varied["arms"][0]["options"] == {"population": [1500, 2500]}
+    assert (varied["knowledge"]["roots"], varied["target"]) == ([], None)
+
+
+def test_searches_are_compared_across_networks_and_sizes(page, check_accessibility):
+    page.goto("/experiments/new")
+    page.get_by_label("Datasets", exact=True).first.press("Backspace")
+    for network in ("Asia", "Sachs"):
+        page.get_by_label("Networks to sample").first.fill(network)
+        page.get_by_role("option", name=network, exact=True).click()
+    page.get_by_label("Sample sizes").fill("50 1,000")
+    page.get_by_role("button", name="Add an algorithm").click()
+    page.get_by_role("group", name="Search 2").get_by_label("Algorithm").select_option("k2")
+    page.get_by_role("textbox", name="Repeats").fill("1")
+    page.get_by_role("button", name="Start the experiment").click()
+    expect(page.get_by_text("8 of 8 runs finished")).to_be_visible()
+
+    page.get_by_role("tab", name="Across data").click()
+    expect(page.get_by_role("img", name="CPDAG SHD against rows on Sachs")).to_be_visible()
+    page.get_by_label("Measure").select_option("evaluations")
+    expect(page.get_by_role("img", name="diagram: K2 (1.00), K2GA (2.00)")).to_be_visible()
+    means = page.get_by_role("region", name="Mean evaluations by data")
+    latex = save(page, means.get_by_role("button", name="LaTeX").click).decode()
+    assert re.search(r"Sachs, 1,000 rows & [\d,]+ & 1 \\\\", latex)
+    check_accessibility(page)
+
+    page.get_by_role("tab", name="Tables").click()
+    expect(page.get_by_role("table", name="Accuracy")).to_contain_text("PrecisionRecallF1")
+    every = save(page, page.get_by_role("button", name="Every run as CSV").click)
+    runs = list(csv.DictReader(every.decode("utf-8-sig").splitlines()))
+    assert len({run["seed"] for run in runs}) == 8
+    assert all(run[name] for run in runs for name in ("gap", "f1", "held_out", "seconds"))
+
+
+def test_the_1996_study_switches_between_its_readings(page, server):
+    asia = {"network": ("chest.bif", write_network(example_network("asia"), "bif"))}
+    started = server.client.post("/api/studies/larranaga-1996", data={"repeats": 1}, files=asia)
+    first = started.json()["items"][0]["id"]
+    page.goto(f"/experiments/{first}?tab=paper")
+    switch = page.get_by_role("region", name="Reading of the paper")
+
+    switch.get_by_text("Copies admitted", exact=True).click()
+    switch.get_by_role("button", name="Run this reading").click()
+
+    table = page.get_by_role("table", name="The readings side by side")
+    expect(table.get_by_role("row", name="Copies admitted")).to_have_count(2)
+    expect(table.get_by_role("row", name="CX's copies mutated")).to_have_count(2)
+    expect(page.get_by_role("table", name="Claim by claim")).to_contain_text("not tested")
+    switch.get_by_text("CX's copies mutated", exact=True).click()
+    expect(page).to_have_url(re.compile(f"/experiments/{first}"))
+
+
+def test_step_through_how_a_child_is_made(page, server, check_accessibility):
+    dataset = server.upload("chain.csv", chain_csv(variables=10))
+    options = {"population": 6, "crossover": "pos", "crossover_rate": 1, "mutation_rate": 1}
+    run = server.start_run(dataset, algorithm="k2ga", seed=1, options=options)
+    server.wait_for_run(run)
+    page.goto(f"/runs/{run}")
+    view = page.get_by_role("region", name="How a child is made")
+    cells = view.get_by_role("cell")
+
+    expect(view.get_by_role("status")).to_contain_text("Parent B scores −")
+    view.get_by_text("Crossover", exact=True).click()
+    expect(view.get_by_role("status")).to_contain_text("The crossover pos took")
+    rows = list(zip(*[iter(cells.all_text_contents())] * 4, strict=True))
+    assert all(crossed == f"B{second}" for _, second, crossed, _ in rows if crossed[0] == "B")
+    assert {crossed[0] for _, _, crossed, _ in rows} == {"A", "B"}
+    view.get_by_text("Selection", exact=True).click()
+    expect(view.get_by_role("status")).to_contain_text("the worst member")
+    view.get_by_label("A later child").click()
+    expect(view.get_by_role("heading")).not_to_have_text("How child 1 was made")
+    expect(page.get_by_role("group", name="beat their parents")).to_contain_text("%")
+    check_accessibility(page)

@@ -96,6 +96,7 @@ def pair_names(
     align(reference, variables, pairing)
     aside = {name: column for name, column in dataset.pairing.items() if column not in variables}
     dataset.pairing = aside | pairing
+    dataset.leave_experiment()
     session.commit()
 
 

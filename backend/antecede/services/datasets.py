@@ -127,6 +127,7 @@ def set_reference(session: Session, dataset: Dataset, network: Network | None, n
     dataset.reference = network_to_json(network) if network else None
     dataset.reference_name = name[:MAX_NAME_LENGTH] if network else None
     dataset.pairing = {}
+    dataset.leave_experiment()
     session.commit()
 
 

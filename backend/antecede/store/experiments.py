@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Select, case, delete, exists, select, update
+from sqlalchemy import ColumnElement, Select, case, delete, exists, select, update
 from sqlalchemy.orm import Session, joinedload
 
 from antecede.store.groups import lock_group
@@ -81,10 +81,10 @@ def delete_with_samples(session: Session, experiment: Experiment) -> None:
     key = experiment.id
     lock_group(session, experiment)
     session.execute(delete(Experiment).where(Experiment.id == key))
-    drawn = Dataset.source["experiment"].as_string() == key
+    drawn = _drawn_by(key)
     session.execute(delete(Dataset).where(drawn, ~exists().where(Run.dataset_id == Dataset.id)))
     for dataset in session.scalars(select(Dataset).where(drawn)):
-        dataset.source = (dataset.source or {}) | {"experiment": None}
+        dataset.leave_experiment()
 
 
 def move_experiments_off(session: Session, dataset: Dataset) -> None:
@@ -97,6 +97,17 @@ def move_experiments_off(session: Session, dataset: Dataset) -> None:
         .values(preparation_id=other)
         .execution_options(synchronize_session=False)
     )
+
+
+def off_own_samples(experiment: Experiment) -> ColumnElement[bool]:
+    """Its runs whose reference may have changed, since a sample then leaves its experiment."""
+    own = select(Dataset.id).where(_drawn_by(experiment.id))
+    return (Run.experiment_id == experiment.id) & Run.dataset_id.not_in(own)
+
+
+def _drawn_by(experiment_id: str) -> ColumnElement[bool]:
+    drawn: ColumnElement[bool] = Dataset.source["experiment"].as_string() == experiment_id
+    return drawn
 
 
 def _experiments_on(dataset_id: str) -> Select[str | None]:

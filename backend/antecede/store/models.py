@@ -92,6 +92,11 @@ class Dataset(Record):
         """The newest version, which new runs use."""
         return self.preparations[-1]
 
+    def leave_experiment(self) -> None:
+        """A sample that an experiment drew becomes a dataset like any other."""
+        if self.source and self.source.get("experiment"):
+            self.source = self.source | {"experiment": None}
+
 
 class Preparation(Record):
     """One way of turning a dataset into a table. It never changes: a change is a new version."""

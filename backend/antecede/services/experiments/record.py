@@ -12,8 +12,8 @@ from antecede.services.comparisons import refresh
 from antecede.services.experiments.cells import Cell, list_cells
 from antecede.services.experiments.design import Design
 from antecede.services.experiments.measures import Outcome, with_gaps
-from antecede.store.experiments import RunRow, finished_curves, run_rows
-from antecede.store.models import Experiment, Run
+from antecede.store.experiments import RunRow, finished_curves, off_own_samples, run_rows
+from antecede.store.models import Experiment
 
 Axis = Literal["evaluations", "factor_evaluations", "seconds"]
 
@@ -26,7 +26,7 @@ class Record:
         self._experiment = experiment
         self.design = Design.model_validate(experiment.design)
         self.cells = list_cells(self.design)
-        refresh(session, Run.experiment_id == experiment.id)
+        refresh(session, off_own_samples(experiment))
         self.rows = run_rows(session, experiment)
         finished = (_outcome(row) for row in self.rows if row.status == "finished")
         self.outcomes = with_gaps(self.design, self.cells, finished)
