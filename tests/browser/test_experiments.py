@@ -63,7 +63,7 @@ def test_build_an_experiment_and_read_its_results(page, server, check_accessibil
     page.get_by_label("Group runs by").select_option("crossover")
     page.get_by_label("Population", exact=True).select_option("4")
     page.reload()
-    expect(page.get_by_role("table", name="differ by crossover")).to_contain_text("F(1, 4)")
+    expect(page.get_by_role("table", name="score by crossover")).to_contain_text("F(1, 4)")
     check_accessibility(page)
 
     page.get_by_role("tab", name="Grid").click()
@@ -170,7 +170,7 @@ def test_searches_are_compared_across_networks_and_sizes(page, check_accessibili
     assert all(run[name] for run in runs for name in ("gap", "f1", "held_out", "seconds"))
 
 
-def test_the_1996_study_switches_between_its_readings(page, server):
+def test_the_1996_study_switches_between_its_readings_and_is_deleted_whole(page, server):
     asia = {"network": ("chest.bif", write_network(example_network("asia"), "bif"))}
     started = server.client.post("/api/studies/larranaga-1996", data={"repeats": 1}, files=asia)
     first = started.json()["items"][0]["id"]
@@ -180,12 +180,14 @@ def test_the_1996_study_switches_between_its_readings(page, server):
     switch.get_by_text("Copies admitted", exact=True).click()
     switch.get_by_role("button", name="Run this reading").click()
 
-    table = page.get_by_role("table", name="The readings side by side")
-    expect(table.get_by_role("row", name="Copies admitted")).to_have_count(2)
-    expect(table.get_by_role("row", name="CX's copies mutated")).to_have_count(2)
-    expect(page.get_by_role("table", name="Claim by claim")).to_contain_text("not tested")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("(Copies admitted)")
     switch.get_by_text("CX's copies mutated", exact=True).click()
     expect(page).to_have_url(re.compile(f"/experiments/{first}"))
+    page.get_by_role("button", name="Delete the experiment").click()
+    expect(page.get_by_role("dialog")).to_contain_text("2 experiments with 170 runs")
+    page.get_by_role("dialog").get_by_role("button", name="Delete").click()
+    expect(page.get_by_role("heading", name="Your experiments")).to_be_visible()
+    expect(page.get_by_role("link", name="Larrañaga et al. 1996: chest")).to_have_count(0)
 
 
 def test_step_through_how_a_child_is_made(page, server, check_accessibility):

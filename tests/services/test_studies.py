@@ -73,6 +73,30 @@ def test_the_1996_tables_give_the_1996_conclusions(asia_plans):
                 assert entries[label] == pytest.approx(entries[f"{label}, paper"])
 
 
+def test_the_papers_own_figures_stand_beside_it_with_cx_first(asia_plans):
+    sheet = larranaga_findings(asia_plans["larranaga-1996"].design).readings
+
+    published, ours = sheet.rows[:2]
+    assert (published[0], ours[0]) == ("The paper", "CX's copies mutated")
+    assert ours[1:] == pytest.approx(published[1:])
+    assert ours[-2:] == pytest.approx([1, 1])
+
+
+def test_one_option_of_cx_is_all_that_tells_two_readings_apart(asia_plans):
+    plan = asia_plans["larranaga-1996"]
+    admitted = plan.sample.model_copy(update={"reading": "admit"})
+
+    other = LARRANAGA.design_for(plan.table, admitted, 20)
+
+    pairs = zip(list_cells(plan.design), list_cells(other), strict=True)
+    changes = [
+        (one.options["crossover"], one.options.items() - two.options.items())
+        for one, two in pairs
+        if one.options != two.options
+    ]
+    assert changes == [("cx", {("copies", "mutate")})] * 12
+
+
 def test_the_1996_tables_upside_down_do_not(asia_plans):
     findings = larranaga_findings(asia_plans["larranaga-1996"].design, sign=-1)
 

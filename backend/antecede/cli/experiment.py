@@ -23,7 +23,7 @@ def experiment(
     from antecede.services.experiments.library import run_design
 
     if output:
-        _write(output, "", "a")  # A file that can't be written is better known before the runs.
+        _check_writable(output)
     runs = run_design(design)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
@@ -41,6 +41,14 @@ def experiment(
         print(error, file=sys.stderr)
     if statuses["failed"]:
         raise typer.Exit(1)
+
+
+def _check_writable(path: Path) -> None:
+    """Better known before the runs than after them."""
+    existed = path.exists()
+    _write(path, "", "a")
+    if not existed:
+        path.unlink()
 
 
 def _write(path: Path, text: str, mode: str) -> None:
