@@ -203,3 +203,13 @@ def test_gaps_that_depend_on_another_column_bias_no_figure(server):
     assert ask(server, f"{path}/query")["marginals"]["a"]["1"] == pytest.approx(0.5, abs=0.03)
     # One bit for b, and the entropy of 90% for the 65% of rows that show a.
     assert run["result"]["fit"]["log_likelihood"] == pytest.approx(-0.693 - 0.65 * 0.325, abs=0.06)
+
+
+def test_a_sample_of_the_gaussian_example_keeps_its_numbers(server):
+    dataset = ask(server, "/api/datasets/example", 201, example="ecoli70", rows=300)
+    run = server.wait_for_run(server.start_run(dataset["id"], algorithm="tabu", metric="auto"))
+    assert (len(run["result"]["measurements"]), run["result"]["states"]) == (46, {})
+    assert run["comparison"]["f1"] > 0.6
+    assert not ask(server, f"/api/networks/{run['network_id']}/query", do={"eutG": 1})[
+        "approximate"
+    ]

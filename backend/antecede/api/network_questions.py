@@ -28,7 +28,7 @@ router = APIRouter(prefix="/networks/{network_id}", tags=["networks"])
 
 PREVIEW_ROWS = 20
 FormatName = Annotated[str, Query(alias="format", description=", ".join(FORMATS))]
-Values = dict[str, str | float]
+Values = dict[str, str | float | bool]
 
 
 def file_of(*media_types: str) -> dict[int | str, dict[str, object]]:
@@ -51,7 +51,7 @@ class NetworkQuery(Question):
 
 class DriversRequest(Question):
     target: str
-    state: str | float | None = Field(None, description="By default the target's rarest.")
+    state: str | float | bool | None = Field(None, description="By default the target's rarest.")
     evidence: Values = {}
 
 
