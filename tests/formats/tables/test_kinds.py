@@ -166,6 +166,8 @@ def test_dozens_of_states_get_a_note():
         ("", [*range(45), *range(45)], False),
         ("", [*range(9)] * 10, False),
         ("Unnamed: 0", [*range(45), *range(45)], False),
+        ("Patient number", [f"100.{n * 7:03}" for n in range(90)], False),
+        ("Response", AGES, True),
         ("Copy number", AGES, True),
         ("Number of visits", AGES, True),
         ("Subject", [f"art {chr(97 + n % 15)}" for n in range(90)], True),

@@ -19,17 +19,20 @@ ID_NAME = re.compile(
     r"(?i:^(?:unnamed: \d+|index|row|row[ _.]?(?:no|number|names?)|no\.?|nr\.?|#)$"
     r"|(?:^|[ _.-])(?:id|uuid|guid|zip|zip ?code|postcode|phone)$|^id[ _.-])|[a-z]I[dD]$"
 )
-SUBJECT = (
-    r"(?:patient|pat|pt|respondent|resp|response|participant|subject|subj|person|case|record"
-    r"|customer|client|student|employee|member|user|account|order|sample|specimen|household|hh"
-    r"|hospital|nhs|study|serial|ref|reference|entry|obs|observation|proband|teilnehmer)"
+PERSON = (
+    r"patient|respondent|participant|subject|subj|person|customer|client|student|employee|member"
+    r"|user|proband|teilnehmer"
+)
+THING = (
+    r"pat|pt|resp|response|case|record|medical record|account|order|sample|specimen|household|hh"
+    r"|hospital|nhs|study|serial|ref|reference|entry|obs|observation"
 )
 NUMBER_WORD = r"(?:number|num|no\.?|nr\.?|nummer|code|key|#)"
 NUMBERING_NAME = re.compile(
-    rf"(?i){SUBJECT}(?:[ _.-]?(?:{NUMBER_WORD}|id))?|mrn|ssn|seqn|idnum|[psu]id|lfdn?"
-    r"|medical record (?:number|no\.?)"
+    rf"(?i)(?:{PERSON}|{THING})[ _.-]?(?:{NUMBER_WORD}|id)|mrn|ssn|seqn|idnum|lfdn?"
 )
-WEAK_NAME = re.compile(rf"(?i).*[ _.-]{NUMBER_WORD}|{NUMBER_WORD}")
+PERSON_NAME = re.compile(rf"(?i){PERSON}")
+WEAK_NAME = re.compile(rf"(?i).*[ _.-]{NUMBER_WORD}|{NUMBER_WORD}|case|record|serial|[psu]id")
 DATE_NAME = re.compile(r"(?i:(?:^|[ _.-])(?:date|datum|datetime|timestamp)(?:$|[ _.-]))|[a-z]Date$")
 EARLIEST_DATE = 10_000  # Spreadsheets count days from 1900, and programs seconds from 1970.
 MOSTLY_UNIQUE = 0.7
@@ -98,7 +101,7 @@ def _reason(column: Column, place: Place | None) -> str | None:
         return "it is nearly empty, like a remark beside the table"
     if _holds_dates(column):
         return "it holds dates"
-    if column.is_numeric and not column.is_whole:
+    if column.is_numeric and not column.is_whole and not NUMBERING_NAME.fullmatch(column.name):
         return None
     many = column.distinct > MOST_CATEGORIES
     unique = column.distinct == len(column.cells) > 1
@@ -136,11 +139,11 @@ def _holds_dates(column: Column) -> bool:
 
 def _is_named_as_id(column: Column) -> bool:
     """`Subject` may hold school subjects, and `Copy number` counts, so their values must agree."""
-    if ID_NAME.search(column.name):
+    if ID_NAME.search(column.name) or NUMBERING_NAME.fullmatch(column.name):
         return True
     if column.unit:
         return False
-    if NUMBERING_NAME.fullmatch(column.name):
+    if PERSON_NAME.fullmatch(column.name):
         return column.is_whole or bool(column.vocabulary.has_digit[column.texts].mean() > 0.9)
     return bool(WEAK_NAME.fullmatch(column.name)) and column.distinct >= 0.95 * column.filled
 
