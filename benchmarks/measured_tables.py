@@ -1,8 +1,9 @@
 """Tables with measurements and a known network: from a folder, or freshly simulated."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -15,7 +16,7 @@ from benchmarks.tables import Case
 Numbers = NDArray[np.float64]
 
 
-def table_of(columns: dict[str, Numbers | NDArray[np.int64]]) -> Table:
+def table_of(columns: dict[str, NDArray[Any]]) -> Table:
     """Floats are measurements, with the three bins that an import would give them."""
     numbers = {n: np.asarray(v, np.float64) for n, v in columns.items() if v.dtype == float}
     codes = np.empty((len(columns), len(next(iter(columns.values())))), np.uint8)
@@ -42,7 +43,7 @@ def _random_parents(size: int, degree: float, rng: np.random.Generator) -> list[
 
 def _case(
     name: str,
-    columns: list[Numbers | NDArray[np.int64]],
+    columns: list[NDArray[Any]],
     parents: list[list[int]],
     rng: np.random.Generator,
 ) -> Case:
@@ -62,3 +63,53 @@ def linear_case(size: int, degree: int, rows: int = 1000, seed: int = 1) -> Case
         values[child] = weights @ values[row] + rng.normal(0, rng.uniform(0.5, 2) ** 0.5, rows)
     columns = [(column - column.mean()) / column.std() for column in values]
     return _case(f"random-{size}-{degree}", columns, parents, rng)
+
+
+_CURVES: tuple[Callable[[Numbers], Numbers], ...] = (
+    np.positive,
+    np.square,
+    np.abs,
+    lambda values: np.tanh(2 * values),
+    lambda values: np.sin(1.5 * values),
+)
+
+
+def _effect(cells: NDArray[Any], curved: bool, rng: np.random.Generator) -> Numbers:
+    """Of one parent, with a standard deviation of 0.4 to 1."""
+    if cells.dtype != float:
+        effect = rng.normal(size=int(cells.max()) + 1)[cells]
+    else:
+        effect = _CURVES[rng.integers(len(_CURVES)) * curved](np.clip(cells, -4, 4))
+    size = rng.choice([-1, 1]) * rng.uniform(0.4, 1)
+    return np.asarray((effect - effect.mean()) / effect.std() * size)
+
+
+def mixed_case(
+    kind: str, size: int = 20, categories: float = 0.5, rows: int = 1000, seed: int = 1
+) -> Case:
+    """A graph of mean degree 3, in which that share of the variables has two to four states.
+
+    A measurement is a sum of effects and noise. A category follows a softmax of such sums, with an
+    effect for each combination of the categories among its parents. `kind` is `linear`, `curved`,
+    `noisy` for linear with skewed noise, or `skewed` for linear seen through an exponential.
+    """
+    rng = np.random.default_rng([size, seed])
+    parents, curved = _random_parents(size, 3, rng), kind == "curved"
+    columns: list[Any] = []
+    for row, is_category in zip(parents, rng.permutation(size) < categories * size, strict=True):
+        inputs = [columns[parent] for parent in row]
+        if is_category:
+            states = [cells for cells in inputs if cells.dtype != float]
+            joint = np.unique(states, axis=1, return_inverse=True)[1:] if states else ()
+            inputs = [*joint, *(cells for cells in inputs if cells.dtype == float)]
+            sums = rng.gumbel(size=(rng.integers(2, 5), rows))
+            for logits in sums[1:]:
+                logits += 1.5 * sum(_effect(cells, curved, rng) for cells in inputs)
+            columns.append(sums.argmax(axis=0))
+        else:
+            noise = rng.exponential(size=rows) if kind == "noisy" else rng.normal(size=rows)
+            values = noise + sum(_effect(cells, curved, rng) for cells in inputs)
+            columns.append((values - values.mean()) / values.std())
+    if kind == "skewed":
+        columns = [np.exp(rng.uniform(0, 2) * c) if c.dtype == float else c for c in columns]
+    return _case(f"{kind}-{size}", columns, parents, rng)

@@ -53,6 +53,7 @@ def bayes(rows, states, combinations, _ess):
 
 FORMULAS = {
     "bayes": bayes,
+    "flexible": bayes,
     "aic": lambda rows, states, q, ess: log_likelihood(rows) - q * (len(states) - 1),
     "bic": lambda rows, states, q, ess: (
         log_likelihood(rows) - q * (len(states) - 1) * log(max(cases(rows), 1)) / 2

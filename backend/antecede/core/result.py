@@ -10,6 +10,7 @@ from antecede.core.graphs import Comparison, overlap
 from antecede.core.graphs.shared_gaps import arcs_on_shared_gaps
 from antecede.core.network import Arc, Network
 from antecede.core.scoring import METRICS, Scorer
+from antecede.core.scoring.covariance.notes import measurement_notes
 from antecede.core.search import Settings, Snapshot, StopReason
 from antecede.core.table import Table
 
@@ -91,6 +92,9 @@ def _search_notes(table: Table, settings: Settings, snapshot: Snapshot) -> Itera
         yield f"{metric.title} scores only categories, so it saw the measurements in bins."
     if snapshot.stop_reason:
         yield from _shared_gap_notes(table, snapshot)
+    if snapshot.stop_reason and table.numbers and metric.takes_measurements:
+        arcs = [(table.variables[one], table.variables[other]) for one, other in snapshot.arcs]
+        yield from measurement_notes(table, settings.scoring.options, arcs)
     if snapshot.stop_reason and not snapshot.evaluations and table.has_gaps:
         yield (
             f"The search ended in round {snapshot.round} of filling the gaps, so arcs may be "

@@ -1,11 +1,17 @@
 """`metric: auto`: the metric, the arc cost and the parent limit for a table."""
 
 import math
+from collections.abc import Mapping
 from typing import NamedTuple
 
+from antecede.core.scoring.covariance.shapes import find_shapes
 from antecede.core.table import Table
 
 _FEWEST_PARENTS, _MOST_PARENTS = 4, 8
+_MOST_MEASURED_PARENTS = 40
+_CASES_PER_PARENT = 10
+# Curves and tables take the cached annealer, which is too slow for dense graphs of more variables.
+_MOST_FLEXIBLE = 100
 
 
 class Given(NamedTuple):
@@ -21,6 +27,7 @@ class Choice(NamedTuple):
     arc_cost: float
     max_parents: int
     choice: str
+    metric_options: Mapping[str, bool] = {}
 
 
 def choose(table: Table, given: Given) -> Choice:
@@ -47,9 +54,41 @@ def _choose_for_categories(table: Table, given: Given) -> Choice:
 
 
 def _choose_for_measurements(table: Table, given: Given) -> Choice:
-    arc_cost = round(math.log(max(table.cases, 1)) / 2, 2)
-    arc_cost = arc_cost if given.arc_cost is None else given.arc_cost
-    supported = min(max(int(table.cases) // 10, 1), len(table.variables) - 1, 40)
-    max_parents = supported if given.max_parents is None else given.max_parents
-    words = f"Chose BIC with a cost of {arc_cost:g} per arc and at most {max_parents} parents."
-    return Choice("bic", arc_cost, max_parents, words)
+    """`benchmarks.measurements` shows what a change in these rules does."""
+    size = len(table.variables)
+    options, reasons = _flexibility(table)
+    if given.target is not None:
+        reasons.append(f"cheaper parents for '{given.target}', to keep its weak predictors")
+    words = ["Chose the Flexible metric" if reasons else "Chose BIC, which suits measurements"]
+    words += reasons
+    if (arc_cost := given.arc_cost) is None:
+        arc_cost = round(math.log(size), 2)
+        words.append(
+            f"a cost of {arc_cost:g} per arc, against chance links among {size:,} variables"
+        )
+    if (max_parents := given.max_parents) is None:
+        supported = max(int(table.cases) // _CASES_PER_PARENT, 1)
+        max_parents = min(supported, size - 1, _MOST_MEASURED_PARENTS)
+        words.append(f"at most {max_parents} parents, for {table.cases:,.0f} cases")
+    if not reasons:
+        return Choice("bic", arc_cost, max_parents, "; ".join(words) + ".")
+    return Choice("flexible", arc_cost, max_parents, "; ".join(words) + ".", options)
+
+
+def _flexibility(table: Table) -> tuple[dict[str, bool], list[str]]:
+    """The Flexible metric's options for a table, and the reason for each that is on."""
+    size, shapes = len(table.variables), find_shapes(table)
+    states = [len(table.states[at]) for n, at in table.index.items() if n not in table.numbers]
+    narrow = size <= _MOST_FLEXIBLE
+    needs_tables = narrow or max(states, default=0) > 2 or len(states) > size / 2
+    options = {
+        "ranks": shapes.ranks_fit_better,
+        "curves": narrow and bool(shapes.curved),
+        "tables": len(states) > 1 and needs_tables,
+    }
+    reasons = {
+        "ranks": "ranks, since measurements are skewed or have outliers",
+        "curves": "curves, since some relations are not straight",
+        "tables": "tables among the categories",
+    }
+    return options, [reason for name, reason in reasons.items() if options[name]]

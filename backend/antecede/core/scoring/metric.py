@@ -47,6 +47,7 @@ class Formula(NamedTuple):
         ceiling: For a child and `members[set, variable]`, a score that no superset of each parent
             set exceeds. Without it, exact search prunes nothing unseen.
         linear: The same scores as regressions, if they are. Annealing is then much faster.
+        keeps: What the state knows only by its address, and so must outlive it.
     """
 
     state: object
@@ -55,11 +56,15 @@ class Formula(NamedTuple):
     seconds: Callable[[int], float]
     ceiling: Ceiling | None = None
     linear: Linear | None = None
+    keeps: object = None
 
 
 @dataclass(frozen=True)
 class Metric:
-    """One that does not take measurements is given their bins."""
+    """One that does not take measurements is given their bins.
+
+    With `for_target`, it has a formula of its own for predicting the variable named.
+    """
 
     name: str
     title: str
@@ -68,3 +73,4 @@ class Metric:
     score_equivalent: bool
     takes_measurements: bool = False
     options: type[MetricOptions] = MetricOptions
+    for_target: Callable[[Table, Any, str], Formula] | None = None

@@ -7,6 +7,7 @@ from antecede.core.scoring.metric import Metric
 _DECLARATIONS = (
     "likelihood:BIC",
     "bayes:BAYES",
+    "flexible:FLEXIBLE",
     "dirichlet:K2",
     "dirichlet:BDEU",
     "likelihood:AIC",

@@ -66,7 +66,10 @@ class Scorer:
     def formula(self) -> Formula:
         metric = METRICS[self.scoring.metric]
         table = self.table if metric.takes_measurements else self.table.binned()
-        return metric.formula(table, self.scoring.options or metric.options())
+        options, target = self.scoring.options or metric.options(), self.scoring.target
+        if target is not None and metric.for_target:
+            return metric.for_target(table, options, target)
+        return metric.formula(table, options)
 
     @cached_property
     def objective(self) -> Record:

@@ -2,7 +2,6 @@
 
 from collections import deque
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -16,7 +15,9 @@ from antecede.core.search.structural_em import search
 from antecede.core.table import Table
 
 _TOY = Table(("a", "b"), (("0", "1"),) * 2, np.array([[0, 1] * 8] * 2, np.uint8))
-_MEASURED_TOY = replace(_TOY, numbers={"a": np.arange(16.0)})
+_MEASURED_TOY = Table(
+    ("a", "b", "c"), (("0", "1"),) * 3, _TOY.codes[[0, 0, 0]], {"a": np.arange(16.0)}
+)
 
 
 @cache
@@ -38,5 +39,6 @@ def load_kernels() -> None:
         # With the smallest cache, so that making room in it is loaded too.
         deque(search(Scorer(_TOY, cache_bytes=1), Settings(algorithm=algorithm, seed=0)), maxlen=0)
     deque(search(Scorer(_MEASURED_TOY), Settings(seed=0)), maxlen=0)
+    Scorer(_MEASURED_TOY, Scoring("flexible")).score_additions(0, [])
     with suppress(OSError):  # each process then compiles for itself
         _all_compiled().touch()

@@ -76,7 +76,9 @@ class Settings(BaseModel):
 def check(table: Table, settings: Settings) -> Settings:
     """The settings with every option filled in. Raises InputError if they cannot run."""
     if settings.metric == "auto":
-        settings = settings.model_copy(update=choose(table, _given(settings))._asdict())
+        chosen = choose(table, _given(settings))
+        metric_options = {**chosen.metric_options, **settings.metric_options}
+        settings = settings.model_copy(update=chosen._asdict() | {"metric_options": metric_options})
     if (target := settings.scoring.target) is not None and target not in table.index:
         raise InputError(f"The target '{target}' is not a variable of the data.")
     options, _ = resolve(table, settings)

@@ -21,12 +21,15 @@ from antecede.core.table import Table
 
 # Per case, more than two orders of elimination can differ by, even among collinear columns.
 _ROUNDING = 1e-4
+# Akaike's penalty, for the bends of an arc that is paid for already and for a target's parents.
+_LIGHT_COST = 1.0
 
 
 class Gaussian(NamedTuple):
     moments: Moments
     alone: NDArray[np.float64]  # [child]: its score without parents
     column_costs: NDArray[np.float64]  # [child]: the penalty for each column of its parents
+    bend_costs: NDArray[np.float64]  # [child]: that for a bend, or infinity if it takes none
     columns: NDArray[np.int64]  # room for a family's columns
     factor: NDArray[np.float64]  # room for their Cholesky factor, row after row
     loadings: NDArray[np.float64]  # room for `[family column, column]` of a wider factor
@@ -35,11 +38,28 @@ class Gaussian(NamedTuple):
 
 
 @inlined
+def _end_as_parent(state: Gaussian, child: int, parent: int) -> int:
+    moments = state.moments
+    if state.bend_costs[child] < np.inf:
+        return int(moments.starts[parent + 1])
+    return int(moments.starts[parent] + moments.widths[parent])
+
+
+@inlined
+def _penalty(state: Gaussian, child: int, parents: NDArray[np.int64], columns: int) -> float:
+    straight = 0
+    for place in range(len(parents)):
+        straight += state.moments.widths[parents[place]]
+    bent = state.bend_costs[child] * (columns - straight) if columns > straight else 0.0
+    return float(state.column_costs[child] * straight + bent)
+
+
+@inlined
 def _list_columns(state: Gaussian, child: int, parents: NDArray[np.int64]) -> tuple[int, int]:
     """Parents go in rising order and the child last. Returns where the child begins and ends."""
     starts, columns, size = state.moments.starts, state.columns, 0
     for place in range(len(parents)):
-        for column in range(starts[parents[place]], starts[parents[place] + 1]):
+        for column in range(starts[parents[place]], _end_as_parent(state, child, parents[place])):
             at = size
             while at and columns[at - 1] > column:
                 columns[at] = columns[at - 1]
@@ -47,14 +67,14 @@ def _list_columns(state: Gaussian, child: int, parents: NDArray[np.int64]) -> tu
             columns[at] = column
             size += 1
     given = size
-    for column in range(starts[child], starts[child + 1]):
+    for column in range(starts[child], starts[child] + state.moments.widths[child]):
         columns[size] = column
         size += 1
     return given, size
 
 
 @kernel
-def _family(state: Gaussian, child: int, parents: NDArray[np.int64]) -> float:
+def gaussian_family(state: Gaussian, child: int, parents: NDArray[np.int64]) -> float:
     matrix = state.moments.correlations[state.moments.samples[child]]
     columns, factor = state.columns, state.factor
     given, size = _list_columns(state, child, parents)
@@ -75,7 +95,7 @@ def _family(state: Gaussian, child: int, parents: NDArray[np.int64]) -> float:
         if row >= given:
             log_residual += math.log(residual / (1 + RIDGE))
     fit = -state.moments.cases[child] / 2 * log_residual
-    return float(state.alone[child] + fit - state.column_costs[child] * given)
+    return float(state.alone[child] + fit - _penalty(state, child, parents, given))
 
 
 @inlined
@@ -99,13 +119,13 @@ def _eliminate(
 
 
 @kernel
-def _additions(
+def gaussian_additions(
     state: Gaussian, child: int, parents: NDArray[np.int64], scores: NDArray[np.float64]
 ) -> None:
     """All at once from one factor. Those that may raise the score are then worked out singly."""
     moments, size = state.moments, len(parents)
     matrix, starts = moments.correlations[moments.samples[child]], moments.starts
-    score, cases = _family(state, child, parents), moments.cases[child]
+    score, cases = gaussian_family(state, child, parents), moments.cases[child]
     given, end = _list_columns(state, child, parents)
     before, after = state.residuals[0], state.residuals[1]
     for column in range(len(before)):
@@ -127,41 +147,59 @@ def _additions(
         if scores[variable] < 0:
             continue
         column = starts[variable]
-        if starts[variable + 1] == column + 1:
+        if _end_as_parent(state, child, variable) == column + 1:
             ratio = max(before[column], RIDGE) / max(after[column], RIDGE)
             gain = cases / 2 * math.log(ratio) - state.column_costs[child]
             scores[variable] = score + gain
             if gain < -_ROUNDING * cases:
                 continue
         state.members[size] = variable
-        scores[variable] = _family(state, child, state.members[: size + 1])
+        scores[variable] = gaussian_family(state, child, state.members[: size + 1])
 
 
 def _ceiling(state: Gaussian) -> Ceiling:
     moments = state.moments
-    widths = np.diff(moments.starts)
+    widths = moments.widths
 
     @cache
     def best_fit(child: int) -> float:
         """With every other variable as a parent, and nothing paid for them."""
         others = np.delete(np.arange(len(widths)), child)
-        paid = state.column_costs[child] * widths[others].sum()
-        return float(_family(state, child, others) + paid + _ROUNDING * moments.cases[child])
+        columns = sum(_end_as_parent(state, child, v) - moments.starts[v] for v in others.tolist())
+        paid = _penalty(state, child, others, columns)
+        return float(
+            gaussian_family(state, child, others) + paid + _ROUNDING * moments.cases[child]
+        )
 
     return lambda child, members: best_fit(child) - state.column_costs[child] * (members @ widths)
 
 
-def gaussian_formula(table: Table, parameter_cost: Callable[[float], float]) -> Formula:
-    """`parameter_cost(cases)` is the penalty for each coefficient, mean and variance."""
-    moments = measure(table)
-    widths, columns = np.diff(moments.starts), int(moments.starts[-1])
+def gaussian_formula(
+    table: Table,
+    parameter_cost: Callable[[float], float],
+    *,
+    curves: bool = False,
+    target: str | None = None,
+) -> Formula:
+    """`parameter_cost(cases)` is the penalty for each coefficient, mean and variance.
+
+    With `curves`, a measured parent is a spline. A `target` pays less for its parents.
+    """
+    moments = measure(table, [name for name in table.numbers if curves and name != target])
+    widths, columns = moments.widths, int(moments.starts[-1])
     costs = np.array([parameter_cost(cases) for cases in moments.cases])
     entropies = (moments.varying * math.log(2 * math.pi * math.e) + moments.log_variances) / 2
-    variances = np.array([name in table.numbers for name in table.variables])
+    measured = np.array([name in table.numbers for name in table.variables])
+    alone = -moments.cases * entropies - costs * moments.varying * (1 + measured)
+    bend_costs = np.minimum(costs, _LIGHT_COST) * widths
+    if target is not None:
+        costs[table.index[target]] = min(costs[table.index[target]], _LIGHT_COST)
+        bend_costs[table.index[target]] = np.inf
     state = Gaussian(
         moments,
-        -moments.cases * entropies - costs * moments.varying * (1 + variances),
+        alone,
         costs * widths,
+        bend_costs,
         np.zeros(columns, np.int64),
         np.zeros(columns * (columns + 1) // 2),
         np.zeros((columns, columns)),
@@ -170,10 +208,17 @@ def gaussian_formula(table: Table, parameter_cost: Callable[[float], float]) -> 
     )
 
     def seconds(parents: int) -> float:
-        size = (parents + 2) * float(widths.mean())
-        singly = (widths != 1).sum() + len(widths) / (parents + 2)
+        size = (parents + 2) * columns / len(widths)
+        singly = (np.diff(moments.starts) != 1).sum() + len(widths) / (parents + 2)
         return float(1e-10 * columns * (100 + size**2) + 1e-9 * singly * (15 * size + size**3 / 6))
 
     linear = Linear(moments.correlations, moments.samples, moments.cases, costs)
-    single = (widths == 1).all()
-    return Formula(state, _family, _additions, seconds, _ceiling(state), linear if single else None)
+    single = columns == len(widths)
+    return Formula(
+        state,
+        gaussian_family,
+        gaussian_additions,
+        seconds,
+        _ceiling(state),
+        linear if single else None,
+    )

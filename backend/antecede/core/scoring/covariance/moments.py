@@ -1,11 +1,13 @@
 """The correlation matrix of a table, with each category as a block of indicator columns."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from antecede.core.errors import InputError
+from antecede.core.scoring.covariance.transforms import bends, knots_of
 from antecede.core.table import Table
 
 # Added to the diagonal, so that copied and collinear columns leave a residual to take the log of.
@@ -21,23 +23,34 @@ class Moments(NamedTuple):
 
     correlations: NDArray[np.float64]  # [sample, column, column]
     starts: NDArray[np.int64]  # each variable's first column, and then the number of columns
+    widths: NDArray[np.int64]  # [variable]: its columns as a child. Any others are its bends
     samples: NDArray[np.int64]  # [variable]
     cases: NDArray[np.float64]  # [variable], in its sample
     log_variances: NDArray[np.float64]  # [variable], summed over its columns that vary
     varying: NDArray[np.int64]  # [variable], how many of its columns do
 
 
-def measure(table: Table) -> Moments:
+class _Layout(NamedTuple):
+    starts: NDArray[np.int64]
+    knots: dict[str, NDArray[np.float64]]  # of the measurements that have bends
+
+
+def measure(table: Table, curved: Collection[str] = ()) -> Moments:
     widths = [
         1 if name in table.numbers else max(len(states) - 1, 1)
         for name, states in zip(table.variables, table.states, strict=True)
     ]
-    starts = np.cumsum([0, *widths])
+    knots = {name: knots_of(table.numbers[name], table.weights) for name in curved}
+    knots = {name: own for name, own in knots.items() if len(own)}
+    extra = [len(knots[name]) - 2 if name in knots else 0 for name in table.variables]
+    starts = np.cumsum([0, *np.add(widths, extra)])
+    layout = _Layout(starts, knots)
     samples, left_out = _samples(table)
     _check_size(len(left_out), int(starts[-1]))
     moments = Moments(
         np.empty((len(left_out), starts[-1], starts[-1])),
         starts,
+        np.array(widths),
         samples,
         np.zeros(len(widths)),
         np.zeros(len(widths)),
@@ -47,9 +60,9 @@ def measure(table: Table) -> Moments:
         weights = np.ones(table.rows) if table.weights is None else table.weights
         rows = None if was_set is None and weights.all() else _kept(weights, was_set)
         weights = weights if rows is None else weights[rows]
-        log_variances = _correlate(table, starts, rows, weights, moments.correlations[sample])
+        log_variances = _correlate(table, layout, rows, weights, moments.correlations[sample])
         for variable in np.flatnonzero(samples == sample):
-            own = log_variances[starts[variable] : starts[variable + 1]]
+            own = log_variances[starts[variable] :][: widths[variable]]
             moments.cases[variable] = weights.sum()
             moments.log_variances[variable] = own[np.isfinite(own)].sum()
             moments.varying[variable] = np.isfinite(own).sum()
@@ -81,7 +94,7 @@ def _check_size(samples: int, columns: int) -> None:
 
 def _correlate(
     table: Table,
-    starts: NDArray[np.int64],
+    layout: _Layout,
     rows: NDArray[np.int64] | None,
     weights: NDArray[np.float64],
     matrix: NDArray[np.float64],
@@ -89,11 +102,11 @@ def _correlate(
     """Fill the matrix, and return each column's log variance: minus infinity for a constant."""
     size = len(matrix)
     matrix[:] = 0
-    centres, units = _centres_and_units(table, starts, rows, weights)
+    centres, units = _centres_and_units(table, layout, rows, weights)
     step = max(_CELLS_AT_A_TIME // size, _LEAST_ROWS_AT_A_TIME)
     for first in range(0, len(weights), step):
         part = slice(first, first + step)
-        block = _columns(table, starts, part if rows is None else rows[part])
+        block = _columns(table, layout, part if rows is None else rows[part])
         block /= units[:, None]
         block -= centres[:, None]
         if table.weights is not None:
@@ -111,11 +124,12 @@ def _correlate(
 
 def _centres_and_units(
     table: Table,
-    starts: NDArray[np.int64],
+    layout: _Layout,
     rows: NDArray[np.int64] | None,
     weights: NDArray[np.float64],
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """A unit is a power of two, which keeps squares in range and rounds nothing."""
+    starts = layout.starts
     centres, units = np.zeros(starts[-1]), np.ones(starts[-1])
     if not len(weights):
         return centres, units
@@ -129,22 +143,25 @@ def _centres_and_units(
             centres[start] = (low if low == high else np.einsum("i,i", values, shares)) / units[
                 start
             ]
+            if name in layout.knots:
+                bent = bends(values, layout.knots[name])
+                centres[start + 1 : end] = bent[:, 0] + (bent - bent[:, :1]) @ shares
         else:
             counts = np.bincount(table.codes[variable, kept], weights, end - start + 1)
             centres[start:end] = counts[1:] / counts.sum()
     return centres, units
 
 
-def _columns(
-    table: Table, starts: NDArray[np.int64], rows: slice | NDArray[np.int64]
-) -> NDArray[np.float64]:
+def _columns(table: Table, layout: _Layout, rows: slice | NDArray[np.int64]) -> NDArray[np.float64]:
     """`[column, row]`. A category has a column for each state but its first, and at least one."""
-    codes = table.codes[:, rows]
+    codes, starts = table.codes[:, rows], layout.starts
     block = np.empty((starts[-1], codes.shape[1]))
     for variable, name in enumerate(table.variables):
         own = block[starts[variable] : starts[variable + 1]]
         if name in table.numbers:
             own[0] = table.numbers[name][rows]
+            if name in layout.knots:
+                own[1:] = bends(own[0], layout.knots[name])
         else:
             own[:] = codes[variable] == np.arange(1, len(own) + 1)[:, None]
     return block

@@ -235,7 +235,7 @@ def best_candidate(fits: Regressions, slot: int, positions: NDArray[np.int64], e
     appeal, best = fits.appeal[fits.heads[slot].child], 0
     for at in range(unsigned(len(appeal))):
         earned = np.float64(covariances[at] * covariances[at] * appeal[at] / variances[at])
-        key = earned.view(np.int64) & ~_INDEX_BITS | np.int64(at)
+        key: Any = earned.view(np.int64) & ~_INDEX_BITS | np.int64(at)
         is_open = (positions[at] < end) & (variances[at] > _COLLINEAR)
         best = max(best, key if is_open else 0)
     fits.work.passes += 1

@@ -122,6 +122,7 @@ def slide(
     end = first
     for step in (EARLIER, LATER):
         end = _scan(problem, walk, fits, slider, step, temperature, reach, end)
+    changed: bool
     drawn, changed = walk.draw.place, walk.draw.family != slider
     if changed:
         adopt(problem, fits, duplicate(fits, walk.draw.family, slider))

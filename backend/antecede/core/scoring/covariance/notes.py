@@ -1,0 +1,75 @@
+"""What a network of measurements may have got wrong, in sentences."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from antecede.core.network import Arc, Network
+from antecede.core.scoring.covariance.shapes import find_shapes
+from antecede.core.scoring.metric import MetricOptions
+from antecede.core.scoring.metrics.flexible import FlexibleOptions
+from antecede.core.table import Table
+
+_NAMED = 3
+_ROWS_FOR_SUMS = 1000
+_EXACT = 1e-6  # the share of a variance that is left of a sum, after rounding
+_FEW_CASES = 30
+
+
+def measurement_notes(
+    table: Table, options: MetricOptions | None, arcs: Sequence[Arc]
+) -> Iterator[str]:
+    handled = options if isinstance(options, FlexibleOptions) else FlexibleOptions()
+    shapes = find_shapes(table, handled.ranks)
+    if shapes.ranks_fit_better and not handled.ranks:
+        skewed = [f"'{name}'" for name in shapes.skewed]
+        yield (
+            f"Skewed or with outliers: {_listed(skewed)}. A few "
+            "rows may then decide the arcs. The Flexible metric with ranks guards against that."
+        )
+    if shapes.spikes:
+        spikes = _listed([f"'{name}' at {value:g}" for name, value in shapes.spikes.items()])
+        yield (
+            f"Many rows share one value: {spikes}. No line or curve fits that well, so the arcs "
+            "there are less sure. If the value means unknown, mark it as a gap; if it means "
+            "none, try bins for that column."
+        )
+    if shapes.curved:
+        pairs = _listed([f"'{other}' against '{one}'" for one, other in shapes.curved])
+        yield f"Curved: {pairs}. " + (
+            "The arcs allow for curves, but coefficients and predictions use straight lines."
+            if handled.curves
+            else "Straight lines may miss such arcs, or add false ones beside them. Try the "
+            "Flexible metric with curves, or bins."
+        )
+    if sums := list(_exact_sums(table, arcs)):
+        yield (
+            f"Exact copies or sums: {_listed(sums)}. The data cannot tell which of these columns "
+            "another depends on, or which way their arcs point. Leave out the derived ones."
+        )
+    if table.cases < max(len(table.variables), _FEW_CASES):
+        yield (
+            f"{table.cases:,.0f} cases are few for {len(table.variables):,} variables. Weak arcs "
+            "are missed and some are chance: measure confidence before you rely on one."
+        )
+
+
+def _listed(items: Sequence[str]) -> str:
+    return ", ".join(items[:_NAMED]) + f" and {len(items) - _NAMED:,} more" * (len(items) > _NAMED)
+
+
+def _exact_sums(table: Table, arcs: Sequence[Arc]) -> Iterator[str]:
+    """Each measurement that its measured parents leave no variance of."""
+    rows = slice(None, None, -(-table.rows // _ROWS_FOR_SUMS))
+    for child, parents in Network.from_arcs(table.variables, arcs).parents.items():
+        names = [name for name in parents if name in table.numbers]
+        if child not in table.numbers or not names:
+            continue
+        cells = np.array([table.numbers[name][rows] for name in (child, *names)]).T
+        cells = cells[~np.isnan(cells).any(axis=1)]
+        if len(cells) <= len(names) + 3 or not np.ptp(cells, axis=0).all():
+            continue
+        cells = (cells - cells.mean(axis=0)) / np.ptp(cells, axis=0)
+        values, inputs = cells[:, 0], cells[:, 1:]
+        if (values - inputs @ np.linalg.lstsq(inputs, values)[0]).var() < _EXACT * values.var():
+            yield f"'{child}' from " + " and ".join(f"'{name}'" for name in names)
