@@ -6,11 +6,12 @@ from antecede.core.search.exact import EXACT, exact, rough_seconds
 from antecede.core.search.run import Run, Steps
 
 _SECONDS_FOR_A_PROOF = 3
+_SECONDS_WITH_AN_ARC_COST = 1  # such a search is after the true graph, to which a proof adds little
 
 
 def _auto(run: Run, options: AnnealOptions) -> Steps:
-    affordable = _SECONDS_FOR_A_PROOF * min(options.effort, 1)
-    if rough_seconds(run) <= affordable:
+    seconds = _SECONDS_WITH_AN_ARC_COST if run.scorer.scoring.arc_cost else _SECONDS_FOR_A_PROOF
+    if rough_seconds(run) <= seconds * min(options.effort, 1):
         return exact(run, options)
     return anneal(run, options)
 
