@@ -69,7 +69,10 @@ function Pane(props: PaneProps): ReactElement {
   const colour = usePalette().series[place] ?? "";
   const base = useMemo(() => (against === entry ? null : baseOf(entry, against)), [entry, against]);
   const arcs = useMemo(
-    () => (base ? overlay(structureOf(entry), base.network) : structureOf(entry).arcs),
+    () =>
+      base
+        ? overlay(structureOf(entry), base.network, entry.run?.intervened)
+        : structureOf(entry).arcs,
     [entry, base],
   );
   const drawn = useMemo(() => withoutKinds(arcs, hidden), [arcs, hidden]);

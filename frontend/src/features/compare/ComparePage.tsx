@@ -81,6 +81,12 @@ export function ComparePage(): ReactElement {
               {mismatch}
             </Alert>
           )}
+          {snapshots.some((own) => own.at(-1)?.round) && (
+            <Alert color="yellow">
+              The data has gaps, and each network is scored with gaps drawn from itself. Small
+              differences in score are therefore chance.
+            </Alert>
+          )}
           <SheetPanel sheet={scoreSheet(entries)} links={links} />
           {against && <SheetPanel sheet={differencesSheet(entries, against)} links={links} />}
           {searches.length > 0 && <CompareCurves entries={entries} snapshots={snapshots} />}

@@ -118,7 +118,9 @@ export function differences(entry: Entry, against: Against): (Accuracy & Counts)
   const network = structureOf(entry);
   const known = new Set(base.variables);
   const shared = new Set(network.variables.filter((variable) => known.has(variable)));
-  const [ours, theirs] = [edges(network.arcs, shared), edges(base.arcs, shared)];
+  const intervened = (entry.run ?? against?.run)?.intervened ?? [];
+  const ours = edges(network.arcs, shared, intervened);
+  const theirs = edges(base.arcs, shared, intervened);
   const all = [...new Set([...ours.keys(), ...theirs.keys()])];
   const arcs = overlay(network, base);
   return {
@@ -130,9 +132,13 @@ export function differences(entry: Entry, against: Against): (Accuracy & Counts)
 }
 
 /** Each edge of the equivalence class with the variable that it points to, or null for neither. */
-function edges(arcs: readonly GraphArc[], within: Set<string>): Map<string, string | null> {
+function edges(
+  arcs: readonly GraphArc[],
+  within: Set<string>,
+  intervened: string[],
+): Map<string, string | null> {
   const kept = arcs.filter(({ from, to }) => within.has(from) && within.has(to));
-  const reversible = reversibleArcs(kept);
+  const reversible = reversibleArcs(kept, { intervened });
   return new Map(
     kept.map(({ from, to }) => [
       from < to ? arcKey(from, to) : arcKey(to, from),

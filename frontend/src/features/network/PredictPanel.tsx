@@ -11,17 +11,19 @@ import { formatMeasure, formatNumber, plural } from "../../components/format";
 import { nodeLabel } from "../../components/graph/labels";
 import { ErrorAlert } from "../../components/Loaded";
 import { Notes } from "../../components/Notes";
+import { formatPercent } from "../../components/percent";
 import type { Targeted } from "./WithTarget";
 
 type Predictions = Schemas["Predictions"];
 
-export function PredictPanel({ network, target }: Targeted): ReactElement {
+export function PredictPanel({ network, variables, target }: Targeted): ReactElement {
   const [sent, setSent] = useState(0);
   const predict = useMutation({
     meta: { inline: true },
     mutationFn: (file: File) =>
       upload<Predictions>(`/api/networks/${network.id}/predict`, { file, target }, setSent),
   });
+  const measured = variables.some(({ name, states }) => name === target && states.length === 0);
   const { data, variables: file } = predict;
   return (
     <Stack gap="sm">
@@ -50,12 +52,24 @@ export function PredictPanel({ network, target }: Targeted): ReactElement {
         )}
       </Dropzone>
       <ErrorAlert error={predict.error} />
-      {data && file && <Outcome predictions={data} fileName={file.name} />}
+      {data && file && (
+        <Outcome
+          predictions={data}
+          fileName={file.name}
+          word={measured ? formatMeasure : formatPercent}
+        />
+      )}
     </Stack>
   );
 }
 
-function Outcome(props: { predictions: Predictions; fileName: string }): ReactElement {
+interface OutcomeProps {
+  predictions: Predictions;
+  fileName: string;
+  word: (value: number) => string;
+}
+
+function Outcome(props: OutcomeProps): ReactElement {
   const { rows, columns, preview, notes, csv } = props.predictions;
   const name = `${props.fileName.replace(/\.\w+(\.gz)?$/, "")}-predicted.csv`;
   return (
@@ -92,7 +106,7 @@ function Outcome(props: { predictions: Predictions; fileName: string }): ReactEl
                 <Table.Td c="dimmed">{row + 1}</Table.Td>
                 {cells.map((cell, place) => (
                   <Table.Td key={place} ta="right">
-                    {typeof cell === "number" ? formatMeasure(cell) : cell}
+                    {typeof cell === "number" ? props.word(cell) : cell}
                   </Table.Td>
                 ))}
               </Table.Tr>

@@ -58,7 +58,7 @@ export function checkCharts(result: Validation, palette: Palette): CheckChart[] 
       ...both.map(({ accuracy, look }) => ({ ...look, type: "line" as const, ...line(accuracy) })),
       diagonal(0, 1),
     ]);
-  const state = nodeLabel(result.state);
+  const state = `${nodeLabel(result.target)} = ${nodeLabel(result.state)}`;
   return [
     {
       title: `ROC curve for ${state}`,

@@ -59,6 +59,11 @@ export function ConvergencePlot(props: ConvergencePlotProps): ReactElement {
           </Text>
         </Center>
       )}
+      {last?.stop_reason && Boolean(last.round) && (
+        <Text size="xs" c="dimmed">
+          The last point is scored again, with the gaps drawn from the final network.
+        </Text>
+      )}
       <Group justify="center" gap="sm" mt={2}>
         <HorizontalAxisControl />
       </Group>

@@ -38,7 +38,10 @@ export function convergenceOption(convergence: Convergence, palette: Palette): C
   const stretched = convergence.stretched && positive[0]?.[axis] !== positive.at(-1)?.[axis];
   const snapshots = stretched ? positive : all;
   const lines = curves(snapshots, phases);
-  const best = Math.max(snapshots.at(-1)?.score ?? -Infinity, referenceScore ?? -Infinity);
+  const best = Math.max(
+    ...snapshots.slice(-2).map(({ score }) => score),
+    referenceScore ?? -Infinity,
+  );
   const height = (score: number): number => (gap ? gapTo(best, score) : score);
   const points = (values: (number | null)[]): (number | null)[][] =>
     snapshots.map((snapshot, place) => [snapshot[axis], values[place] ?? null]);
