@@ -12,6 +12,7 @@ from pathlib import Path
 import httpx
 import pytest
 
+from antecede.formats.networks import EXAMPLES
 from tests.shared import missing
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -60,6 +61,6 @@ def test_an_install_from_git_serves_pages_on_a_migrated_database(tmp_path, witho
                 script = client.get(re.search(r'src="(/assets/[^"]+\.js)"', index)[1])
                 assert "javascript" in script.headers["content-type"]
                 assert client.get("/api/runs").json() == {"items": [], "total": 0}
-                assert len(client.get("/api/examples").json()["items"]) == 6
+                assert len(client.get("/api/examples").json()["items"]) == len(EXAMPLES)
         finally:
             server.terminate()

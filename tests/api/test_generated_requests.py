@@ -30,7 +30,8 @@ def stock(server):
     wait_until(lambda: server.client.get(url).json()["progress"]["finished"] == 2, "the experiment")
     for worker in server.worker_processes():
         worker.kill()
-    return {"dataset_id": dataset, "run_id": run, "runs": run, "experiment_id": experiment}
+    ids = {"dataset_id": dataset, "run_id": run, "runs": run, "experiment_id": experiment}
+    return ids | {"network_id": run, "variable": "v1"}
 
 
 @pytest.fixture(scope="module")
