@@ -40,14 +40,14 @@ def _genetic_rate(scorer: Scorer, crossover: str, mutation: str) -> float:
     return end.evaluations / end.seconds
 
 
-def _python_rates(table: Table, count: int) -> list[float]:
-    """Of `antecede.Scorer` on random orderings by name: its first `count`, and then as many new."""
+def _python_rates(table: Table) -> list[float]:
+    """Of `antecede.Scorer` on random orderings by name: its first 1,000, and 40,000 more."""
     with tempfile.TemporaryDirectory() as folder:
         write_plain(table, Path(folder, "table.csv"))
         scorer = antecede.Scorer(Path(folder, "table.csv"), metric="k2")
     scorer.ordering(scorer.variables)
     rng, rates = np.random.default_rng(1), []
-    for _ in range(2):
+    for count in (1000, 40_000):
         orderings = [rng.permutation(scorer.variables).tolist() for _ in range(count)]
         started = time.process_time()
         for names in orderings:
@@ -64,8 +64,8 @@ def main(
     ours, theirs = end.evaluations / end.seconds, _pyagrum_rate(table, 50)
     print(f"K2: {ours:,.0f} a second, pyAgrum {theirs:.1f}: {ours / theirs:,.0f} times as many")
 
-    first, later = _python_rates(table, 50_000)
-    print(f"antecede.Scorer: {first:,.0f} a second over its first 50,000, then {later:,.0f}")
+    first, later = _python_rates(table)
+    print(f"antecede.Scorer: {first:,.0f} a second over its first 1,000, then {later:,.0f}")
 
     scorer = Scorer(table, Scoring("k2"))
     list(search(scorer, Settings(algorithm="random", seed=1, max_evaluations=100_000)))

@@ -13,7 +13,7 @@ READINGS = {
     "genitor": Reading(
         "CX's copies mutated",
         "When CX returns a copy of a parent, that child is mutated. PostgreSQL's genetic "
-        "optimiser, whose CX comes from GENITOR, has such a rule. The paper builds on GENITOR but "
+        "optimiser, with operators from GENITOR, has such a rule. The paper builds on GENITOR but "
         "does not state the rule, and we tried it only after CX had lost without it.",
     ),
     "admit": Reading(
