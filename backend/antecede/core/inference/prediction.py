@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from antecede.core.inference.families import Family, Floats, Values
 from antecede.core.inference.fitted import FittedNetwork
@@ -61,24 +62,18 @@ def _with_trees(
     """Small groups share one larger tree, where that is quicker than a tree for each."""
 
     def tree_of(group: Group) -> Tree | None:
-        return clique_tree(
-            network, map(network.families.__getitem__, group.families), group.hidden, target
-        )
+        families = (network.families[name] for name in group.families)
+        return clique_tree(network, families, group.hidden, target)
 
-    pooled = [group for group in groups if network.sizes.keys() >= set(group.hidden)]
-    if len(pooled) > 1 and (tree := tree_of(_merge(network, known, pooled))):
+    exact = [group for group in groups if network.sizes.keys() >= set(group.hidden)]
+    alone = [group for group in groups if not network.sizes.keys() >= set(group.hidden)]
+    if len(exact) > 1 and (tree := tree_of(merged := _merge(network, known, exact))):
         most_rows = _GROUP_CELLS / tree.cells
-        pooled = [group for group in pooled if len(group.rows) < most_rows]
-        if pooled:
-            yield _merge(network, known, pooled)._replace(families=_factors(tree)), tree
-            taken = set(map(id, pooled))
-            groups = [group for group in groups if id(group) not in taken]
-    for group in groups:
+        if small := [group.rows for group in exact if len(group.rows) < most_rows]:
+            yield merged._replace(rows=np.concatenate(small)), tree
+        exact = [group for group in exact if len(group.rows) >= most_rows]
+    for group in (*exact, *alone):
         yield group, tree_of(group)
-
-
-def _factors(tree: Tree) -> list[str]:
-    return [name for clique in tree.cliques.values() for name in clique.factors]
 
 
 def _merge(network: FittedNetwork, known: Values, groups: Sequence[Group]) -> Group:
@@ -93,7 +88,7 @@ def _merge(network: FittedNetwork, known: Values, groups: Sequence[Group]) -> Gr
 def _sample(network: FittedNetwork, target: str, group: Group, known: Values, count: int) -> Floats:
     families = [network.families[name] for name in group.families]
 
-    def weigh(rows: slice | np.ndarray) -> Particles:
+    def weigh(rows: NDArray[np.intp]) -> Particles:
         part = {name: cells[rows] for name, cells in known.items()}
         return Particles(network, families, group.hidden, count).weigh(part)
 

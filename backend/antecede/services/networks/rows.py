@@ -29,9 +29,9 @@ def read_rows(
     rest = Encoder(variables=[one for one in encoder.variables if one.name not in plain])
     encoded = apply_encoder(rest, source, name)
     values = values_of(encoded.table)
-    return plain | {
-        n: cells for n, cells in values.items() if n not in encoded.absent
-    }, encoded.notes
+    for variable in encoded.absent:
+        del values[variable]
+    return plain | values, encoded.notes
 
 
 def _plain_columns(encoder: Encoder, frame: Frame) -> dict[str, NDArray[Any]]:
