@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from antecede.formats.networks import example_network, write_network
+from tests.browser.checks import graph_of
 from tests.browser.test_dataset import choose, stored
 from tests.formats.tables.survey import CLEAN, HEADER, ROWS, as_csv
 from tests.formats.tables.test_files import GERMAN, TYPED, workbook
@@ -142,3 +144,11 @@ def test_a_double_click_on_an_example_makes_one_dataset(page, server):
     page.get_by_role("button", name="Asia").dblclick()
     expect(page.get_by_text("1,200 rows · 8 variables")).to_be_visible()
     assert server.client.get("/api/datasets").json()["total"] == before + 1
+
+
+def test_a_dropped_network_opens_without_data(page):
+    page.goto("/")
+    asia = write_network(example_network("asia"), "bif")
+    page.get_by_label("Upload a table").set_input_files(file("asia.bif", asia))
+    press(page, "Open it without data")
+    expect(graph_of(page)).to_contain_text("dysp")

@@ -27,7 +27,17 @@ from antecede.formats.text import encoding_of
 
 GZIP, ZIP, OLD_EXCEL = b"\x1f\x8b", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-NETWORK_SUFFIXES = {".bif", ".xmlbif", ".net", ".xdsl", ".dne"}
+NETWORK_SUFFIXES = {
+    ".bif",
+    ".xmlbif",
+    ".net",
+    ".xdsl",
+    ".dne",
+    ".dsc",
+    ".gml",
+    ".graphml",
+    ".antecede",
+}
 UNPACKING_FAULTS = (OSError, EOFError, RuntimeError, UnicodeError, zlib.error, zipfile.BadZipFile)
 START_CHARACTERS = 1_000_000
 

@@ -8,7 +8,7 @@ import { randomName } from "../dataset/useImportProgress";
 import classes from "./HomePage.module.css";
 import type { TableUpload } from "./useTableUpload";
 
-const NETWORK_FILE = /\.(bif|xmlbif|bifxml|net|xdsl|dne|dsc|antecede)(\.gz)?$/i;
+const NETWORK_FILE = /\.(bif|xmlbif|bifxml|net|xdsl|dne|dsc|dot|gml|graphml|antecede)(\.gz)?$/i;
 // The server's limit, known here so that such a file is not sent only to be refused.
 const LARGEST_MB = 500;
 

@@ -23,6 +23,7 @@ FORMATS = {
 }
 OPENING = re.compile(b"|".join(opening for _, opening in FORMATS.values()), re.DOTALL)
 MOST_UNLABELLED = 12  # With more values that have no label, a column holds measurements.
+DAMAGE = (ArithmeticError, LookupError, TypeError, ValueError, pl.exceptions.PolarsError)
 Labels = Mapping[Any, str]
 
 
@@ -54,15 +55,12 @@ def _load(data: bytes, name: str, encoding: str | None) -> tuple[pl.DataFrame, d
         _, about = load(io.BytesIO(data), metadataonly=True, output_format="dict", **options)
         check_cells(about.number_rows or 0, about.number_columns, name)
         frame, about = load(io.BytesIO(data), output_format="polars", **options)
-    except (
-        pyreadstat.ReadstatError,
-        pyreadstat.PyreadstatError,
-        UnicodeError,
-        OverflowError,
-    ) as error:
+    except InputError:
+        raise
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, *DAMAGE):
         raise InputError(
             f"'{name}' can't be read as a file of {FORMATS[function][0]}: it is damaged, cut "
-            f"short or in another encoding ({error})."
+            f"short or in another encoding."
         ) from None
     kinds = about.readstat_variable_types
     columns = [_as_entered(column, kinds[column.name]) for column in frame]
