@@ -93,6 +93,10 @@ def test_weights_interventions_and_a_choice_of_rows_combine(page, server, check_
     press(page, "Remove the condition on town")
     apply(page)
     expect(page.get_by_text("180 cases")).to_be_visible()
+    more(page, "Hold out rows")
+    page.get_by_label("Held-out rows").select_option("0.2")
+    apply(page)
+    expect(page.get_by_text("144 cases")).to_be_visible()
 
 
 def test_states_are_renamed_and_reordered(page, server):
@@ -109,3 +113,10 @@ def test_states_are_renamed_and_reordered(page, server):
         {"name": "yes", "rows": smokers},
         {"name": "not at all", "rows": 90 - smokers},
     ]
+
+
+def test_the_gaussian_example_keeps_its_numbers(page):
+    page.goto("/")
+    page.get_by_label("Rows").fill("200")
+    page.get_by_role("button", name=re.compile("E. coli.*Strimmer")).click()
+    expect(page.get_by_role("listitem", name="aceB")).to_contain_text("Mean")

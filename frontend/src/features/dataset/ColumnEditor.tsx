@@ -84,16 +84,17 @@ export function ColumnEditor(props: ColumnEditorProps): ReactElement {
       {!namesApply(start, draft) && Object.keys(column.labels ?? {}).length > 0 && (
         <NoteLine>The states change, so the names that you gave them will go.</NoteLine>
       )}
-      <Input.Wrapper label="Read as" labelElement="div">
-        <SegmentedControl
-          fullWidth
-          aria-label="Read as"
-          data={KINDS}
-          value={draft.kind}
-          disabled={!column.numeric}
-          onChange={(kind) => edit({ kind: kind as Draft["kind"] })}
-        />
-      </Input.Wrapper>
+      {(column.numeric || start.kind !== "category") && (
+        <Input.Wrapper label="Read as" labelElement="div">
+          <SegmentedControl
+            fullWidth
+            aria-label="Read as"
+            data={KINDS}
+            value={draft.kind}
+            onChange={(kind) => edit({ kind: kind as Draft["kind"] })}
+          />
+        </Input.Wrapper>
+      )}
       <SimpleGrid cols={{ base: 1, xs: 2 }} style={{ alignItems: "end" }}>
         {draft.kind === "number" && <BinFields draft={draft} edit={edit} />}
         {draft.kind === "category" && <CategoryFields draft={draft} edit={edit} />}
@@ -115,6 +116,14 @@ export function ColumnEditor(props: ColumnEditorProps): ReactElement {
           value={draft.gaps}
           onChange={({ target }) => edit({ gaps: target.value as GapPolicy })}
         />
+        {!column.numeric && !column.source && (
+          <Switch
+            label="Several answers in a cell"
+            description="Each answer becomes a yes/no variable."
+            checked={draft.split}
+            onChange={({ target }) => edit({ split: target.checked })}
+          />
+        )}
         {column.numeric && (
           <NativeSelect
             label="Decimal mark"

@@ -1,4 +1,4 @@
-import { Affix, Badge, Button, Paper, Progress, Stack, Tabs, Text } from "@mantine/core";
+import { Affix, Badge, Button, Group, Paper, Progress, Stack, Tabs, Text } from "@mantine/core";
 import { IconPlayerPlayFilled } from "@tabler/icons-react";
 import { useIsMutating } from "@tanstack/react-query";
 import type { ReactElement, ReactNode } from "react";
@@ -128,9 +128,12 @@ function DatasetView({ dataset }: { dataset: Dataset }): ReactElement {
       {change.isPending && (
         <Affix position={{ bottom: 20, left: "calc(50% - 150px)" }} zIndex={300}>
           <Paper withBorder shadow="md" p="sm" w={300} role="status">
-            <Text size="sm" mb={6}>
-              Preparing the table…
-            </Text>
+            <Group justify="space-between" mb={6}>
+              <Text size="sm">Preparing the table…</Text>
+              <Button variant="default" size="compact-xs" onClick={change.cancel}>
+                Cancel
+              </Button>
+            </Group>
             <Progress aria-label="Share read" value={100 * (change.share ?? 0)} />
           </Paper>
         </Affix>

@@ -18,39 +18,28 @@ import { MoreChoices, TableNotes } from "./more/MoreChoices";
 import { listed, NoteLine } from "./Notes";
 import type { PreparingProps } from "./usePreparing";
 
-const SHARES = [0, 0.1, 0.2, 0.3, 0.5];
 const BIN_COUNTS = [2, 3, 4, 5, 6, 8, 10];
 const KEEP = "keep";
 
 /** The decisions that concern the whole table. */
 export function RowsPanel(props: PreparingProps): ReactElement {
-  const { dataset, change } = props;
-  const { preparation, profile } = dataset;
+  const { profile } = props.dataset;
   const seen = profile.rows < profile.file_rows ? `${formatNumber(profile.rows)} of` : "all";
-  const heldOut = preparation.held_out ?? 0;
-  const shares = [...new Set([...SHARES, heldOut])].sort().map((share) => ({
-    value: String(share),
-    label: share ? `${formatNumber(share * 100)}% of the rows` : "None",
-  }));
   return (
     <Panel
       title="Table"
       description={`The search sees ${seen} ${plural(profile.file_rows, "row")}.`}
       actions={<MoreChoices {...props} />}
     >
-      <Stack gap="sm">
-        <SimpleGrid minColWidth={250} autoFlow="auto-fill" style={{ alignItems: "end" }}>
+      <Stack gap="sm" className={classes.choices}>
+        <SimpleGrid
+          className={classes.unlessEmpty}
+          minColWidth={320}
+          autoFlow="auto-fill"
+          style={{ alignItems: "end" }}
+        >
           <Measurements {...props} />
           <Gaps {...props} />
-          <NativeSelect
-            label="Held-out rows"
-            description="Kept back to judge a network's fit."
-            data={shares}
-            value={String(heldOut)}
-            onChange={({ target }) =>
-              change.apply(withTable(preparation, { held_out: Number(target.value) }))
-            }
-          />
         </SimpleGrid>
         <Stack gap={3} className={classes.unlessEmpty}>
           <TableNotes {...props} />

@@ -21,7 +21,8 @@ export function useDatasetChange<Input>(
       void client.invalidateQueries({ queryKey: ["runs"] });
     },
     async onError(error) {
-      const stale = error instanceof ApiError && error.status === 409;
+      // A change that was cancelled late may have been saved.
+      const stale = error instanceof ApiError ? error.status === 409 : error.name === "AbortError";
       if (stale) await client.invalidateQueries({ queryKey: ["datasets", id] });
     },
   });

@@ -23,6 +23,7 @@ export interface Draft {
   markers: string[];
   gaps: GapPolicy;
   mergeSpellings: boolean;
+  split: boolean;
   maxStates: number | undefined;
   states: StateName[];
 }
@@ -42,6 +43,7 @@ export function draftOf(column: Column, preparation: Preparation): Draft {
     markers: choices.gap_markers ?? column.gap_markers,
     gaps: column.gap_policy,
     mergeSpellings: choices.merge_spellings ?? !preparation.verbatim,
+    split: column.use === "split",
     maxStates: choices.max_states ?? undefined,
     states: named
       .filter(({ name }) => !OUR_STATES.includes(name))
@@ -97,6 +99,7 @@ export function changeOf(column: Column, start: Draft, draft: Draft): ColumnChoi
     ...(touched("markers") && { gap_markers: draft.markers }),
     ...(touched("gaps") && { gaps: draft.gaps }),
     ...(touched("mergeSpellings") && { merge_spellings: draft.mergeSpellings }),
+    ...(touched("split") && { split: draft.split }),
     ...(touched("maxStates") && { max_states: draft.maxStates || null }),
     ...(!named && Object.keys(column.labels ?? {}).length > 0 && { labels: null, order: null }),
     ...(touched("states") && named && draft.kind === "category" && { order }),

@@ -1,5 +1,6 @@
 import {
   keepPreviousData,
+  useIsMutating,
   useQuery,
   type UseMutationResult,
   type UseQueryResult,
@@ -33,6 +34,7 @@ export interface TableUpload {
 export function useTableUpload(): TableUpload {
   const [sent, setSent] = useState(0);
   const aborter = useRef<AbortController>(null);
+  const { importId, share } = useImportProgress(useIsMutating() > 0 && sent === 1);
 
   function send({ file, uploadId, preparation = {} }: Attempt): Promise<Dataset> {
     setSent(0);
@@ -63,7 +65,6 @@ export function useTableUpload(): TableUpload {
       isGone(error) ? send(attempt) : Promise.reject(error),
     );
   });
-  const { importId, share } = useImportProgress(mutation.isPending && sent === 1);
 
   function cancel(): void {
     aborter.current?.abort();

@@ -8,6 +8,7 @@ import { withRemedy } from "../choices";
 import { listed, NoteLine, type Link } from "../Notes";
 import type { PreparingProps } from "../usePreparing";
 import { GapCodesForm } from "./GapCodesForm";
+import { HeldOutForm } from "./HeldOutForm";
 import { InterventionsForm } from "./InterventionsForm";
 import { WeightForm } from "./WeightForm";
 import { WhereForm } from "./WhereForm";
@@ -18,6 +19,7 @@ const FORMS = [
   { name: "where", title: "Keep only some rows", Form: WhereForm },
   { name: "weight", title: "Counts or weights", Form: WeightForm },
   { name: "interventions", title: "Interventions", Form: InterventionsForm },
+  { name: "held_out", title: "Hold out rows", Form: HeldOutForm },
 ];
 
 /** The choices that few tables need. */
