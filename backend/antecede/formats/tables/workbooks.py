@@ -43,8 +43,7 @@ def read_sheet(data: bytes, name: str, chosen: str | None) -> Sheet:
                 raise
             return _read(_with_known_errors(data), name, chosen)
     except BaseException as error:
-        damage = (fastexcel.FastExcelError, ElementTree.ParseError, KeyError)
-        if not isinstance(error, damage) and type(error).__name__ != PANIC:
+        if not _is_damage(error):
             raise
         raise InputError(
             f"'{name}' can't be read as a workbook: it is damaged, or locked with a password."
@@ -55,8 +54,15 @@ def sheet_names(data: bytes) -> list[str]:
     """Empty where the workbook can't be opened."""
     try:
         return fastexcel.read_excel(data).sheet_names
-    except fastexcel.FastExcelError:
+    except BaseException as error:
+        if not _is_damage(error):
+            raise
         return []
+
+
+def _is_damage(error: BaseException) -> bool:
+    damage = (fastexcel.FastExcelError, ElementTree.ParseError, KeyError)
+    return isinstance(error, damage) or type(error).__name__ == PANIC
 
 
 def _read(data: bytes, name: str, chosen: str | None) -> Sheet:
