@@ -168,6 +168,7 @@ def test_an_array_is_data_and_a_result_is_a_reference(asia):
     from_array = antecede.learn(rows.to_numpy(), seed=1)
     assert (from_array.score, "x7" in from_array.states) == (pytest.approx(asia.score), True)
     assert antecede.Result.model_validate(asia.model_dump()) == asia
+    assert pickle.loads(pickle.dumps(asia)) == asia.model_copy(deep=True) == asia
 
 
 def test_validation_figures_agree_with_scikit_learn():

@@ -25,3 +25,7 @@ class SpareScorer:
             scorer = Scorer(table, scoring)
         yield scorer
         self._scorer = scorer
+
+    def __reduce__(self) -> tuple[type["SpareScorer"], tuple[()]]:
+        """A copy, such as that in a pickled network, starts empty."""
+        return SpareScorer, ()
