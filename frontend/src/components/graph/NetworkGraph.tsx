@@ -24,7 +24,7 @@ import { keyOf, SAMPLE } from "./key";
 import type { PointerActions } from "./usePointer";
 import type { GraphView } from "./view";
 
-interface NetworkGraphProps extends Content, Omit<PointerActions, "onArcMenu"> {
+interface NetworkGraphProps extends Content, Omit<PointerActions, "onArcMenu" | "onAnswer"> {
   /** From `useGraphView`. Panes with the same view share positions, pan and zoom. */
   view: GraphView;
   /** Any CSS height, toolbar included. */
@@ -59,14 +59,8 @@ export function NetworkGraph(props: NetworkGraphProps): ReactElement {
     return stays;
   });
 
-  function staying<Value>(action?: (variable: string, value: Value) => void): typeof action {
-    return (
-      action &&
-      ((variable, value) => {
-        answered.current = variable === selected ? null : variable;
-        action(variable, value);
-      })
-    );
+  function noteAnswered(variable: string): void {
+    answered.current = variable === selected ? null : variable;
   }
 
   function find(variable: string | null): void {
@@ -91,8 +85,7 @@ export function NetworkGraph(props: NetworkGraphProps): ReactElement {
         <GraphPane
           {...props}
           scene={scene}
-          onState={staying(props.onState)}
-          onValue={staying(props.onValue)}
+          onAnswer={noteAnswered}
           focus={focused ? around : null}
           onArcMenu={arcMenu && ((arc, at) => setMenu({ arc, at, opened: true }))}
         />

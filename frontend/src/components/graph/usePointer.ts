@@ -13,6 +13,8 @@ export interface PointerActions {
   onState?: (variable: string, state: string) => void;
   /** A click in a density, after `onSelect`. */
   onValue?: (variable: string, value: number) => void;
+  /** Either of those two clicks. */
+  onAnswer: (variable: string) => void;
   /** Giving it puts a handle on each node, from which an arc is dragged. */
   onConnect?: (from: string, to: string) => void;
   onSelectArc?: (arc: GraphArc | null) => void;
@@ -107,6 +109,7 @@ export function usePointer(
     const state = partAt(event, "state")?.getAttribute("data-state");
     const bar = bars?.find((each) => oneLine(each.state) === state);
     const axis = partAt(event, "density")?.getBoundingClientRect();
+    if (bar ?? axis) actions.onAnswer(name);
     if (bar) actions.onState?.(name, bar.state);
     if (density && axis) {
       actions.onValue?.(name, valueAt(density, (event.clientX - axis.left) / axis.width));
