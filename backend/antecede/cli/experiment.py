@@ -21,16 +21,16 @@ def experiment(
     """Run an experiment on all cores, and write a row per run. Ctrl-C keeps those that finished."""
     from antecede.formats.text import spreadsheet_safe
     from antecede.services.experiments.library import run_design
+    from antecede.services.experiments.run_table import Entry
 
     if output:
         _check_writable(output)
     runs = run_design(design)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    for row in (list(runs[0]), *(list(run.values()) for run in runs)):
-        writer.writerow(
-            spreadsheet_safe(entry) if isinstance(entry, str) else entry for entry in row
-        )
+    rows: list[list[Entry]] = [list(runs[0]), *(list(run.values()) for run in runs)]
+    for row in rows:
+        writer.writerow(spreadsheet_safe(each) if isinstance(each, str) else each for each in row)
     if output:
         _write(output, text.getvalue(), "w")
     else:

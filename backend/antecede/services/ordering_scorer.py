@@ -43,8 +43,16 @@ class Scorer:
         knowledge: Mapping[str, Any] | FilePath | None = None,
         preparation: Mapping[str, Any] | FilePath | None = None,
     ) -> None:
-        shared = {"metric": metric, "ess": ess, "arc_cost": arc_cost, "max_parents": max_parents}
-        settings = settings_from(None, None, knowledge, algorithm="k2", **shared)
+        settings = settings_from(
+            options=None,
+            ordering=None,
+            knowledge=knowledge,
+            algorithm="k2",
+            metric=metric,
+            ess=ess,
+            arc_cost=arc_cost,
+            max_parents=max_parents,
+        )
         prepared = prepare(*source_of(data), load_model(Preparation, preparation))
         table = prepared.table
         if table.has_gaps:
@@ -55,8 +63,7 @@ class Scorer:
         self._run = Run(scoring.Scorer(table, settings.scoring), resolve(table, settings)[1], 0)
         self._k2 = k2_fitness(self._run)
         self._columns: dict[str | int, int] = {
-            **table.index,
-            **{n: n for n in table.index.values()},
+            key: column for name, column in table.index.items() for key in (name, column)
         }
         self._has_required = any(self._run.required)
         self._lock = threading.Lock()
