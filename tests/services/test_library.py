@@ -66,7 +66,7 @@ def test_the_fit_is_that_of_the_held_out_rows(survey):
     ("arguments", "message"),
     [
         ({"algorithm": "magic"}, "no algorithm 'magic'"),
-        ({"metric": "mdl"}, "'metric' is not valid"),
+        ({"metric": "mdl"}, "no metric 'mdl'"),
         ({"algorithm": "k2ga", "options": {"population": 0}}, "'population'"),
         ({"knowledge": {"root": ["town"]}}, "no knowledge key 'root'"),
         ({"knowledge": {"roots": ["Town"]}}, "'Town', which is not a variable"),
@@ -74,7 +74,7 @@ def test_the_fit_is_that_of_the_held_out_rows(survey):
         ({"preparation": "absent.json"}, "no file 'absent.json'"),
         ({"reference": "asiaa"}, "built-in networks are asia"),
         ({"reference": "alarm"}, "none of the data's variables"),
-        ({"output": "network.png"}, "tells no network format"),
+        ({"output": "network.docx"}, "tells no network format"),
         ({"output": "absent/network.bif"}, "no folder 'absent'"),
     ],
 )
@@ -90,7 +90,7 @@ def test_other_data_and_broken_json_are_named(survey, tmp_path):
         antecede.learn(tmp_path)
     knowledge = tmp_path / "knowledge.json"
     knowledge.write_text('{"roots":\n["town",]}')
-    with pytest.raises(antecede.InputError, match=r"not JSON: .* at line 2"):
+    with pytest.raises(antecede.InputError, match="not JSON from line 2"):
         antecede.learn(survey, knowledge=knowledge)
     knowledge.write_text(json.dumps({"roots": ["cough"]}), encoding="utf-16")
     assert all(child != "cough" for _, child in antecede.learn(survey, knowledge=knowledge).arcs)
