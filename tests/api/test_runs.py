@@ -42,7 +42,7 @@ def test_nulls_mean_defaults(any_server, dataset):
     [
         ({"dataset_id": "nothing"}, 404, "no dataset 'nothing'"),
         ({"algorithm": "magic"}, 422, "no algorithm 'magic'"),
-        ({"metric": "magic"}, 422, "'metric'"),
+        ({"metric": "magic"}, 422, "no metric 'magic'"),
         ({"max_parent": 2}, 422, "no field 'max_parent'"),
         ({"algorithm": "k2ga", "options": {"population": 0}}, 422, "'population'"),
         ({"knowledge": {"required": [["v0", "v1"], ["v1", "v0"]]}}, 422, "cycle"),
@@ -169,7 +169,7 @@ def test_algorithms_declare_their_options(any_server):
     options = next(item["options"] for item in items if item["name"] == "k2ga")
     assert options["properties"]["population"]["description"]
     metrics = any_server.client.get("/api/metrics").json()["items"]
-    assert {metric["name"] for metric in metrics} == {"k2", "bdeu", "bic", "aic"}
+    assert {metric["name"] for metric in metrics} >= {"k2", "bdeu", "bic", "aic", "bayes"}
 
 
 def test_health_says_that_everything_answers(any_server):

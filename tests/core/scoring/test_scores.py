@@ -39,6 +39,8 @@ def test_families_and_their_additions_agree_with_the_oracle(kind, metric):
         table.variables,
     )
     draws = np.random.default_rng(1)
+    # With 255 states the largest prior of `bayes` takes log Γ to 4e8, in the oracle too.
+    tolerance = 2e-5 if metric in ("bayes", "flexible") and "many" in kind else 1e-6
     for trial in range(8):
         child, *parents = draws.permutation(len(names))[: 1 + trial % 4].tolist()
 
@@ -46,7 +48,7 @@ def test_families_and_their_additions_agree_with_the_oracle(kind, metric):
             score = oracle.family_score(
                 text, names[child], [names[c] for c in columns], metric, 2.5
             )
-            return pytest.approx(score, abs=1e-6, rel=1e-14)
+            return pytest.approx(score, abs=tolerance, rel=1e-14)
 
         assert scorer.score_columns(child, parents) == expected(parents)
         for added, score in enumerate(scorer.score_additions(child, parents)):

@@ -13,7 +13,7 @@ TABLE = table_of({name: [0, 1] * 10 for name in "abc"})
     [
         ("k3", {}, "no algorithm 'k3'"),
         ("k2ga", {"population": 1}, "'population' is not valid"),
-        ("k2ga", {"crossover": "zip"}, "'crossover' is not valid.*'pmx'"),
+        ("k2ga", {"crossover": "zip"}, "'crossover' is not valid.*pmx"),
         ("k2ga", {"votes": 2}, "'votes' must be more than half"),
         ("k2ga", {"ants": 5}, "no k2ga option 'ants'"),
         ("k2aco", {"q0": 1.5}, "'q0' is not valid"),
