@@ -172,9 +172,9 @@ def test_searches_are_compared_across_networks_and_sizes(page, check_accessibili
 
 def test_the_1996_study_switches_between_its_readings_and_is_deleted_whole(page, server):
     asia = {"network": ("chest.bif", write_network(example_network("asia"), "bif"))}
-    started = server.client.post("/api/studies/larranaga-1996", data={"repeats": 1}, files=asia)
+    started = server.client.post("/api/studies/larranaga-1996", data={"repeats": 10}, files=asia)
     first = started.json()["items"][0]["id"]
-    page.goto(f"/experiments/{first}?tab=paper")
+    page.goto(f"/experiments/{first}")
     switch = page.get_by_role("region", name="Reading of the paper")
 
     switch.get_by_text("Copies admitted", exact=True).click()
@@ -183,8 +183,11 @@ def test_the_1996_study_switches_between_its_readings_and_is_deleted_whole(page,
     expect(page.get_by_role("heading", level=1)).to_contain_text("(Copies admitted)")
     switch.get_by_text("CX's copies mutated", exact=True).click()
     expect(page).to_have_url(re.compile(f"/experiments/{first}"))
+    # A page that still polled would log the 404 that follows the deletion.
+    page.get_by_role("button", name="Stop").click()
+    expect(page.get_by_role("button", name="Continue")).to_be_visible()
     page.get_by_role("button", name="Delete the experiment").click()
-    expect(page.get_by_role("dialog")).to_contain_text("2 experiments with 170 runs")
+    expect(page.get_by_role("dialog")).to_contain_text("2 experiments with 1,700 runs")
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
     expect(page.get_by_role("heading", name="Your experiments")).to_be_visible()
     expect(page.get_by_role("link", name="Larrañaga et al. 1996: chest")).to_have_count(0)

@@ -95,7 +95,8 @@ class _Choices:
             _INSTALLED.check(value)
             operator = python_operator(value)
             if operator is None or operator.kind != self.kind:
-                raise ValueError(f"there is no '{value}'. Choose from {', '.join(self.names())}")
+                choices = ", ".join(f"'{name}'" for name in self.names())
+                raise ValueError(f"there is no '{value}'. Choose from {choices}")
         return value
 
     def __get_pydantic_json_schema__(
