@@ -67,7 +67,7 @@ def test_a_new_version_leaves_earlier_runs_theirs(any_server, survey, tmp_path):
 
 def test_a_reference_is_matched_by_spelling_and_paired_by_hand(any_server, survey):
     client, path = any_server.client, f"{survey}/reference"
-    cycle = {"file": ("r.csv", b"from,to\na,b\nb,a\n")}
+    cycle = {"file": ("r.csv", b"from,to\na,b\nb,c\nc,a\n")}
     assert "cycle" in refusal(client.put(path, files=cycle))
     arcs = {"file": ("expert.csv", b"from,to\nSMOKER,Peak_Flow\nSMOKER,coughing\n")}
     reference = client.put(path, files=arcs).json()["reference"]

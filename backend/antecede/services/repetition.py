@@ -40,7 +40,7 @@ def facts_of(run: Run, settings: Settings, result: Result) -> dict[str, str]:
 
 def script_of(run: Run, settings: Settings, result: Result) -> str | None:
     replay = replay_settings(settings, result)
-    return replay and _script(run.dataset, _preparation(run), replay)
+    return _script(run.dataset, _preparation(run), replay) if replay else None
 
 
 def _preparation(run: Run) -> Preparation:
