@@ -12,13 +12,13 @@ from benchmarks.serving import api_memory, create, deployment, parser, sample_al
 COLUMNS = 30
 
 
-def floats_csv(megabytes: int) -> bytes:
+def floats_csv(megabytes: int) -> io.BytesIO:
     rows = megabytes * 10**6 // (COLUMNS * 10)
     file = io.BytesIO()
     pl.DataFrame(np.random.default_rng(1).uniform(10, 99, (rows, COLUMNS))).write_csv(
         file, float_precision=6
     )
-    return file.getvalue()
+    return file
 
 
 def main() -> None:
