@@ -28,7 +28,7 @@ ROWS = 3000
 
 _STRUCTURAL_EM = """
 data <- read.csv(commandArgs(TRUE)[1], colClasses = "factor", na.strings = "")
-took <- system.time(net <- bnlearn::structural.em(data, maximize = "tabu"))[1]
+took <- system.time(net <- bnlearn::structural.em(data, maximize = "tabu", fit = "bayes"))[1]
 pairs <- paste0('["', net$arcs[, 1], '","', net$arcs[, 2], '"]', collapse = ",", recycle0 = TRUE)
 cat(paste0("[", took, ",[", pairs, "]]"))
 """
