@@ -27,7 +27,6 @@ def test_numbers_are_read_as_printed_and_a_double_click_starts_one_run(page, ser
     start.click()
     page.get_by_label("Time limit").fill("1e2")
     page.get_by_label("Evaluation limit").press_sequentially("1,000")
-    page.get_by_role("button", name="More options").click()
     page.get_by_label("Target score").fill("−1,512.44")
     start.dblclick()
 
