@@ -21,8 +21,8 @@ from antecede.core.table import Table
 
 # Per case, more than two orders of elimination can differ by, even among collinear columns.
 _ROUNDING = 1e-4
-# Akaike's penalty, for the bends of an arc that is paid for already and for a target's parents.
-_LIGHT_COST = 1.0
+_BEND_COST = 1.0  # Akaike's penalty: the arc itself is paid for already
+_TARGET_COST = 0.5  # what a coefficient gains by chance, on average
 
 
 class Gaussian(NamedTuple):
@@ -191,9 +191,9 @@ def gaussian_formula(
     entropies = (moments.varying * math.log(2 * math.pi * math.e) + moments.log_variances) / 2
     measured = np.array([name in table.numbers for name in table.variables])
     alone = -moments.cases * entropies - costs * moments.varying * (1 + measured)
-    bend_costs = np.minimum(costs, _LIGHT_COST) * widths
+    bend_costs = np.minimum(costs, _BEND_COST) * widths
     if target is not None:
-        costs[table.index[target]] = min(costs[table.index[target]], _LIGHT_COST)
+        costs[table.index[target]] = min(costs[table.index[target]], _TARGET_COST)
         bend_costs[table.index[target]] = np.inf
     state = Gaussian(
         moments,
