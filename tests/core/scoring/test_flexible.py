@@ -110,8 +110,9 @@ def test_auto_sees_through_skew_where_bic_warns():
     assert "Skewed or with outliers: 'b'" in plain.notes[0]
 
 
-def test_one_wild_row_makes_no_arcs():
-    columns = dict(zip("abc", np.hstack([noise(3), np.full((3, 1), 999.0)]), strict=True))
+@pytest.mark.parametrize("rows", [600, 30_000])
+def test_one_wild_row_makes_no_arcs(rows):
+    columns = dict(zip("abc", np.hstack([noise(3, rows), np.full((3, 1), 999.0)]), strict=True))
     assert learned(columns).arcs == []
 
 

@@ -1,6 +1,8 @@
 """Scores of tables with measurements."""
 
 import math
+import shutil
+import subprocess
 from dataclasses import replace
 from itertools import combinations, permutations
 
@@ -27,6 +29,24 @@ def test_scores_are_those_of_least_squares(metric, categories):
         assert scorer.family(*family) == pytest.approx(
             least_squares(table, *family, metric), abs=1e-5
         )
+
+
+@pytest.mark.skipif(not shutil.which("Rscript"), reason="R is not installed")
+def test_scores_are_bnlearns_but_for_its_unbiased_variance(tmp_path):
+    table, path = linear_table(1, variables=3, unit=37.0), tmp_path / "table.csv"
+    np.savetxt(path, np.column_stack(list(table.numbers.values())))
+    script = """
+        data <- read.table(commandArgs(TRUE)[1])
+        net <- bnlearn::model2network("[V1][V2][V3|V1:V2]")
+        for (type in c("bic-g", "aic-g"))
+            cat(sprintf("%.8f ", bnlearn::score(net, data, type = type, by.node = TRUE)["V3"]))
+    """
+    (tmp_path / "score.R").write_text(script)
+    theirs = subprocess.check_output(["Rscript", tmp_path / "score.R", path]).split()
+    shift = table.rows / 2 * math.log(1 - 3 / table.rows) + 3 / 2
+    for metric, score in zip(["bic", "aic"], theirs, strict=True):
+        ours = Scorer(table, Scoring(metric)).family("v2", ["v0", "v1"])
+        assert ours + shift == pytest.approx(float(score), abs=1e-5)
 
 
 @pytest.mark.parametrize("categories", [0, 3])

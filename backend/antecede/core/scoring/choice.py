@@ -62,7 +62,7 @@ def _choose_for_measurements(table: Table, given: Given) -> Choice:
     words = ["Chose the Flexible metric" if reasons else "Chose BIC, which suits measurements"]
     words += reasons
     if (arc_cost := given.arc_cost) is None:
-        arc_cost = round(math.log(size), 2)
+        arc_cost = round(math.log(3 * size), 2)
         words.append(
             f"a cost of {arc_cost:g} per arc, against chance links among {size:,} variables"
         )

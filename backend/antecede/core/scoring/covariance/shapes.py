@@ -35,10 +35,11 @@ def find_shapes(table: Table, ranks: bool | None = None) -> Shapes:
     names = list(columns)
     values = np.array([_standardised(columns[name]) for name in names])
     scores = np.array([_standardised(_ranked(columns[name])) for name in names])
-    largest = (values**2).max(axis=1)
+    unseen = [_farthest(table.numbers[name], columns[name]) ** 2 / table.cases for name in names]
+    largest = np.maximum((values**2).max(axis=1), unseen)
     outlying = largest > max(_OUTLIER_SHARE, 20 / len(rows))
     skewed = ((values * scores).sum(axis=1) < _NORMAL_LIKE - 1 / len(rows)) | outlying
-    kept = _spread(names)
+    kept = _first_by_name(names)
     states = _indicators(table, rows)
     plain, ranked = (np.vstack([part[kept], *states.values()]) for part in (values, scores))
     better = bool(outlying.any() or (skewed.any() and _tree_fit(ranked) > _tree_fit(plain)))
@@ -61,7 +62,7 @@ def _sample_rows(table: Table) -> NDArray[np.int64]:
     return np.searchsorted(table.weights.cumsum(), cases)
 
 
-def _spread(names: list[str]) -> list[int]:
+def _first_by_name(names: list[str]) -> list[int]:
     """The places of at most so many names, whatever their order."""
     return sorted(range(len(names)), key=names.__getitem__)[:_MOST_COLUMNS]
 
@@ -78,6 +79,13 @@ def _standardised(values: Floats) -> Floats:
     return np.asarray(centred / math.sqrt(centred @ centred))
 
 
+def _farthest(values: Floats, sample: Floats) -> float:
+    """How many of the sample's standard deviations from its mean any of the values lies."""
+    unit = np.nanmax(np.abs(sample))
+    ends = np.array([np.fmin.reduce(values), np.fmax.reduce(values)]) / unit
+    return float(np.abs(ends - np.nanmean(sample / unit)).max() / np.nanstd(sample / unit))
+
+
 def _ranked(values: Floats) -> Floats:
     scores, known = values.copy(), ~np.isnan(values)
     scores[known] = normal_scores(values[known])
@@ -87,7 +95,7 @@ def _ranked(values: Floats) -> Floats:
 def _indicators(table: Table, rows: NDArray[np.int64]) -> dict[str, list[Floats]]:
     """For each category's states that are neither rare nor nearly all."""
     names, found = [name for name in table.variables if name not in table.numbers], {}
-    for at in _spread(names):
+    for at in _first_by_name(names):
         codes = table.codes[table.index[names[at]], rows]
         shares = np.bincount(codes, minlength=GAP)[:GAP] / len(rows)
         common = np.flatnonzero((shares > 0.1) & (shares < 0.9 * shares.sum()))
