@@ -1,9 +1,9 @@
+BIN := .venv/bin
 # The first of these that is new enough, unless PYTHON is given.
 PYTHONS := python3 python3.13 python3.12 python3.11 python3.14 python $(BIN)/python
 NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2> /dev/null
 FOUND = $(firstword $(foreach name,$(or $(PYTHON),$(PYTHONS)),$(shell $(name) $(NEW_ENOUGH) && echo $(name))))
 NO_PYTHON := Antecede needs Python 3.11 or later. Install it, or name it with PYTHON=/path/to/python
-BIN := .venv/bin
 NODE := PATH="$(CURDIR)/.venv/node/bin:$$PATH" node
 NPM := $(NODE) "$(CURDIR)/.venv/node/lib/node_modules/npm/bin/npm-cli.js"
 PAGES := backend/antecede/pages/index.html

@@ -66,7 +66,7 @@ class VariableEncoder(BaseModel):
             return number
         if number is None:
             return self._spelt(_text(value))
-        return self.bin_states[self.bins(np.array([number]))[0]]
+        return self.bin_states[int(self.bins(np.array([number]))[0])]
 
     def is_gap(self, value: Raw) -> bool:
         text = _text(value)
