@@ -1,5 +1,6 @@
 """Counting bits and adding rows, in LLVM's terms so that a processor uses its widest vectors."""
 
+from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
@@ -10,6 +11,10 @@ from numba.extending import intrinsic
 LANES = 32
 WORD_BITS = 32
 ROW = 16
+
+_WORDS = ir.VectorType(ir.IntType(WORD_BITS), LANES)
+_BYTES = ir.VectorType(ir.IntType(8), LANES * 4)
+_WORDS_IN_A_BLOCK = 255 // 8  # whose counts fit in a byte
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -26,6 +31,9 @@ def count_lanes(_typing: Any, tile: Any, words: Any, masks: Any, counts: Any, sh
 
     Unless `shifts` is None, each popcount is shifted left by `shifts[word]`.
     All arrays are contiguous and hold 32-bit integers. The sums stay in vector registers.
+
+    Most processors count the bits of a vector byte by byte, and adding a word's four counts costs
+    more than getting them. There, that is done once for a block of words.
     """
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -34,27 +42,33 @@ def count_lanes(_typing: Any, tile: Any, words: Any, masks: Any, counts: Any, sh
             for kind, value in zip(signature.args, arguments, strict=True)
             if kind != types.none
         )
-        vector = ir.VectorType(ir.IntType(WORD_BITS), LANES)
-        zeros = ir.Constant(vector, None)
-        count_bits = cgutils.get_or_insert_function(
-            builder.module, ir.FunctionType(vector, [vector]), f"llvm.ctpop.v{LANES}i{WORD_BITS}"
-        )
+        rows = builder.bitcast(tile.data, _WORDS.as_pointer())
 
-        def in_every_lane(array: Any, place: Any) -> Any:
-            value = builder.load(builder.gep(array.data, [place]))
-            first_lane = builder.insert_element(zeros, value, ir.IntType(32)(0))
-            return builder.shuffle_vector(first_lane, zeros, zeros)
+        def masked(place: Any) -> Any:
+            lanes = builder.load(builder.gep(rows, [_item(builder, words, place)]), align=4)
+            return builder.and_(lanes, _in_every_lane(builder, _item(builder, masks, place)))
 
-        rows = builder.bitcast(tile.data, vector.as_pointer())
-        sums = cgutils.alloca_once_value(builder, zeros)
-        with cgutils.for_range(builder, words.nitems) as loop:
-            word = builder.load(builder.gep(words.data, [loop.index]))
-            lanes = builder.load(builder.gep(rows, [word]), align=4)
-            bits = builder.call(count_bits, [builder.and_(lanes, in_every_lane(masks, loop.index))])
-            if shifts:
-                bits = builder.shl(bits, in_every_lane(shifts[0], word))
-            builder.store(builder.add(builder.load(sums), bits), sums)
-        builder.store(builder.load(sums), builder.bitcast(counts.data, vector.as_pointer()), 4)
+        def by_words(place: Any) -> Any:
+            bits = _count_bits(builder, masked(place))
+            if not shifts:
+                return bits
+            shift = _item(builder, shifts[0], _item(builder, words, place))
+            return builder.shl(bits, _in_every_lane(builder, shift))
+
+        def by_bytes(place: Any) -> Any:
+            return _count_bits(builder, builder.bitcast(masked(place), _BYTES))
+
+        def of_block(first: Any) -> Any:
+            end = builder.add(first, first.type(_WORDS_IN_A_BLOCK))
+            end = builder.select(builder.icmp_signed("<", end, words.nitems), end, words.nitems)
+            return _add_bytes(builder, _sum(builder, _BYTES, by_bytes, first, end))
+
+        start = words.nitems.type(0)
+        if shifts or "+avx512vpopcntdq" in context.codegen().magic_tuple()[2]:
+            sums = _sum(builder, _WORDS, by_words, start, words.nitems)
+        else:
+            sums = _sum(builder, _WORDS, of_block, start, words.nitems, _WORDS_IN_A_BLOCK)
+        builder.store(sums, builder.bitcast(counts.data, _WORDS.as_pointer()), 4)
         return context.get_dummy_value()
 
     return types.void(tile, words, masks, counts, shifts), generate
@@ -75,3 +89,40 @@ def add_row(_typing: Any, target: Any, source: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(target, source), generate
+
+
+def _item(builder: Any, array: Any, place: Any) -> Any:
+    return builder.load(builder.gep(array.data, [place]))
+
+
+def _in_every_lane(builder: Any, value: Any) -> Any:
+    zeros = _WORDS(None)
+    first_lane = builder.insert_element(zeros, value, ir.IntType(32)(0))
+    return builder.shuffle_vector(first_lane, zeros, zeros)
+
+
+def _count_bits(builder: Any, vector: Any) -> Any:
+    kind = vector.type
+    name, signature = f"llvm.ctpop.v{kind.count}{kind.element}", ir.FunctionType(kind, [kind])
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), [vector])
+
+
+def _sum(
+    builder: Any, kind: Any, term: Callable[[Any], Any], start: Any, end: Any, step: int = 1
+) -> Any:
+    """`sum(term(place) for place in range(start, end, step))`"""
+    total = cgutils.alloca_once(builder, kind)
+    builder.store(kind(None), total)
+    with cgutils.for_range_slice(builder, start, end, start.type(step)) as (place, _):
+        value = term(place)
+        builder.store(builder.add(builder.load(total), value), total)
+    return builder.load(total)
+
+
+def _add_bytes(builder: Any, vector: Any) -> Any:
+    """The sum of the four bytes of each word."""
+    words = builder.bitcast(vector, _WORDS)
+    for bits, mask in (8, 0x00FF00FF), (16, 0x0000FFFF):
+        halves = words, builder.lshr(words, _WORDS([bits] * LANES))
+        words = builder.add(*(builder.and_(half, _WORDS([mask] * LANES)) for half in halves))
+    return words
