@@ -17,7 +17,7 @@ class Health(BaseModel):
     broker: bool = Field(description="Without it, runs begin a few seconds later.")
     workers: int = Field(description="How many are alive, also those that are still starting.")
     starting: bool = Field(description="Workers are alive, but none can take a run yet.")
-    compiling: bool = Field(description="They are compiling, as after an install or upgrade.")
+    compiling: bool = Field(description="As after an install. Runs take longer to begin.")
 
 
 @router.get(
@@ -34,13 +34,12 @@ def get_health(
         states, database = [], False
     response.status_code = 200 if database and not disk_full else 503
     session.close()
-    starting = bool(states) and set(states) <= {"starting", "compiling"}
     return Health(
         version=request.app.version,
         database=database,
         disk_full=disk_full,
         broker=broker.answers(),
         workers=len(states),
-        starting=starting,
-        compiling=starting and "compiling" in states,
+        starting=set(states) == {"starting"},
+        compiling="compiling" in states,
     )

@@ -102,7 +102,7 @@ class KernelFiles(NullCache):  # type: ignore[misc]
         return CACHE_FOLDER / f"{self._dispatcher.__name__}-{key}"
 
     def load_overload(self, signature: object, context: Any) -> object:
-        context.refresh()
+        """Without Numba's `context.refresh()`, which loads SciPy and all that compiling needs."""
         try:
             stored = self._path(signature).read_bytes()
         except OSError:

@@ -4,9 +4,8 @@ import secrets
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import networkx as nx
 import polars as pl
 from pydantic import PrivateAttr
 
@@ -26,6 +25,9 @@ from antecede.services.networks.loaded import LoadedNetwork
 from antecede.services.networks.predictions import predict_rows
 from antecede.services.networks.resampling import bootstrap
 from antecede.services.networks.saving import figure_of, save
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 # pandas where the network was learned from a pandas frame, and otherwise Polars.
 AnyFrame = Any

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 
 from antecede.core.knowledge import Knowledge
 from antecede.core.scoring import Scorer
-from antecede.core.search import explain_k2
+from antecede.core.search import explain_k2, kernels_compiled
 from antecede.core.table import Table
 from antecede.formats.tables import unpack
 from antecede.services.spare_scorer import SpareScorer
@@ -45,6 +45,8 @@ def spare_scorer(session: Session) -> SpareScorer:
 
 def warm_up() -> None:
     """Load the kernels that requests use, so that the first click is as quick as the second."""
+    if not kernels_compiled():  # Compiling them now would hold up the first run.
+        return
     table = Table(("a", "b"), (("0", "1"),) * 2, np.array([[0, 1] * 8] * 2, np.uint8))
     scorer = Scorer(table)
     scorer.score([("a", "b")])

@@ -3,23 +3,21 @@
 import logging
 import os
 import socket
-import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 
-from filelock import FileLock
 from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
 
 from antecede.config import Config
-from antecede.core.machine_code import CACHE_FOLDER
 from antecede.core.search import kernels_compiled, load_kernels
 from antecede.services.broker import Broker
 from antecede.store import queue, workers
 from antecede.store.database import open_sessions
 from antecede.store.models import WorkerState
+from antecede.worker.compiling import Compiler
 from antecede.worker.consumer import consume
 from antecede.worker.runner import Runner
 from antecede.worker.sweeper import start_sweeper
@@ -44,6 +42,7 @@ class Worker:
         self._closing = closing
         self._name = f"{socket.gethostname()}-{os.getpid()}"
         self._state: WorkerState = "starting" if kernels_compiled() else "compiling"
+        self._compiler = Compiler()
         self._kinds = kinds
         self._runner = Runner(config, self._sessions, broker, kinds, closing)
 
@@ -53,6 +52,7 @@ class Worker:
         self._spawn(self._consume)
 
     def leave(self) -> None:
+        self._compiler.end()
         claims = self._runner.claims
         with suppress(SQLAlchemyError), self._sessions.begin() as session:
             for claim in claims:
@@ -81,29 +81,21 @@ class Worker:
 
     def _consume(self) -> None:
         if self._state == "compiling":
-            _compile_kernels()
-        load_kernels()
-        self._state = "ready"
+            threading.Thread(target=self._compile, name="compile", daemon=True).start()
+        else:
+            load_kernels()
+            self._state = "ready"
         self._spawn(self._sweep)
         log.info("Worker %s is ready", self._name)
         consume(self._broker, self._name, self._kinds, self._runner.carry_out)
+
+    def _compile(self) -> None:
+        """Runs do not wait for this: each compiles what it needs and does not yet find."""
+        self._compiler.run()
+        self._state = "ready"
 
     def _sweep(self) -> None:
         """The net under lost messages and a dead broker."""
         while not self._closing.is_set():
             if not self._runner.take_unannounced():
                 time.sleep(self._config.worker_timeout / 2)
-
-
-def _compile_kernels() -> None:
-    """One worker of a machine compiles, and the others wait for it."""
-    with ExitStack() as stack:
-        with suppress(OSError):  # With no cache to share, each compiles for itself.
-            stack.enter_context(FileLock(CACHE_FOLDER / "compiling.lock"))
-        if kernels_compiled():
-            return
-        log.info("Compiling the search kernels. This happens once, and takes a minute or two.")
-        load_kernels()
-    if kernels_compiled() and os.name == "posix":
-        # The compiler never gives its memory back, so the process starts afresh from the cache.
-        os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])

@@ -47,6 +47,6 @@ export function ServerBanner(): ReactNode {
   if (!health.compiling) return null;
   return banner(
     "brand",
-    "Compiling the search for this machine. This happens once, and runs begin when it is done.",
+    "Compiling the searches for this machine, once. Meanwhile a run takes longer to begin.",
   );
 }

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import networkx as nx
 from pydantic import BaseModel, Field
 
 from antecede.core.graphs.equivalence import Intervened, orient, undirected_arcs
@@ -77,6 +76,8 @@ def average(edges: Sequence[Edge], threshold: float) -> Average:
     whose favoured direction would close a cycle of stronger arcs. No arc points in a way that no
     resample had, which keeps the average within the run's knowledge: such an arc is dropped.
     """
+    import networkx as nx
+
     graph: nx.DiGraph[str] = nx.DiGraph()
     loose, dropped = [], []
     for edge in edges:

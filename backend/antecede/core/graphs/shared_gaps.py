@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from math import log
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import xlogy
 
 from antecede.core.encoder import MISSING
 from antecede.core.network import Arc
@@ -43,7 +43,9 @@ def _counts(table: Table, arc: Arc) -> NDArray[np.float64]:
 
 def _dependent(counts: NDArray[np.float64]) -> bool:
     rows, columns, cases = counts.sum(axis=1), counts.sum(axis=0), counts.sum()
-    parts = [float(xlogy(part, part).sum()) for part in (counts, cases, rows, columns)]
+    parts = [
+        float(scipy.special.xlogy(part, part).sum()) for part in (counts, cases, rows, columns)
+    ]
     freedom = (np.count_nonzero(rows) - 1) * (np.count_nonzero(columns) - 1)
     gain = parts[0] + parts[1] - parts[2] - parts[3]
     return bool(cases > 1 and freedom > 0 and gain > freedom * log(cases) / 2)

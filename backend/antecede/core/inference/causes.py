@@ -4,14 +4,16 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-
-import networkx as nx
+from typing import TYPE_CHECKING
 
 from antecede.core.graphs import equivalent_dags
 from antecede.core.inference.fitted import FittedNetwork
 from antecede.core.inference.fitting import Fitter
 from antecede.core.inference.sampling import sample_all_states
 from antecede.core.network import Arc, Network
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 ASSUMPTION = (
     "Setting a variable reads the arcs as causes. That holds only if they point the right way, "
@@ -60,6 +62,8 @@ class Equivalents:
 
 
 def graph_of(structure: Network) -> "nx.DiGraph[str]":
+    import networkx as nx
+
     graph: nx.DiGraph[str] = nx.DiGraph()
     graph.add_nodes_from(structure.variables)
     graph.add_edges_from(structure.arcs)
@@ -67,12 +71,16 @@ def graph_of(structure: Network) -> "nx.DiGraph[str]":
 
 
 def descendants(structure: Network, names: Collection[str]) -> set[str]:
+    import networkx as nx
+
     graph = graph_of(structure)
     return {below for name in names for below in nx.descendants(graph, name)}
 
 
 def adjustment_set(structure: Network, cause: str, effect: str) -> list[str]:
     """Those of the cause's parents that it takes to block every back-door path to the effect."""
+    import networkx as nx
+
     graph = graph_of(structure)
     graph.remove_edges_from(list(graph.out_edges(cause)))
     parents = structure.parents[cause]

@@ -5,8 +5,8 @@ from math import prod
 from typing import Literal
 
 import numpy as np
+import scipy
 from pydantic import BaseModel, Field
-from scipy.special import chdtrc, ndtri, stdtrit
 
 from antecede.core.inference.families import (
     Floats,
@@ -114,10 +114,10 @@ def _table_rows(
 
 def _coefficients(network: FittedNetwork, family: Regression) -> list[Coefficient]:
     states = network.structure.states
-    quantile = float(ndtri(0.975))
+    quantile = float(scipy.special.ndtri(0.975))
     if isinstance(family, LinearFamily) and family.cases:
         width = 1 + sum(network.sizes.get(parent, 2) - 1 for parent in family.parents)
-        quantile = float(stdtrit(max(family.cases - width, 1), 0.975))
+        quantile = float(scipy.special.stdtrit(max(family.cases - width, 1), 0.975))
 
     def outputs(name: str) -> Sequence[tuple[int, str | None]]:
         return list(enumerate(states[name]))[1:] if name in states else [(0, None)]
@@ -196,7 +196,8 @@ def _plot(
     )
     noise = np.average(np.square(observed - fitted), weights=weights)
     strays = cases @ np.square(seen - expected) / noise if noise else 0
-    curved = chdtrc(max(len(cases) - 2, 1), strays) < 0.001 and strays > 0.02 * data.cases
+    chance = scipy.special.chdtrc(max(len(cases) - 2, 1), strays)
+    curved = chance < 0.001 and strays > 0.02 * data.cases
     plot = Plot(
         parent=parent, state=state, x=x.tolist(), observed=seen.tolist(), fitted=expected.tolist()
     )

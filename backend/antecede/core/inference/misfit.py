@@ -1,9 +1,9 @@
 """Pairs of variables whose dependence in the data a network fails to reproduce."""
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
-from scipy.special import chdtrc, xlogy
 
 from antecede.core.errors import InputError
 from antecede.core.inference.families import Floats
@@ -50,10 +50,12 @@ def find_misfit(network: FittedNetwork, table: Table) -> Misfit:
     expected = _with_margins(_pair_counts(theirs, np.ones(drawn.rows))[first, second], seen)
 
     # The drawn rows are a sample too, and add to the variance of the difference.
-    deviance = 2 * (xlogy(seen, seen) - xlogy(seen, expected)).sum(axis=(1, 2))
+    terms = scipy.special.xlogy(seen, seen) - scipy.special.xlogy(seen, expected)
+    deviance = 2 * terms.sum(axis=(1, 2))
     deviance /= 1 + seen.sum(axis=(1, 2)) / _SAMPLED_ROWS
     freedom = np.prod(np.maximum(_sizes(seen) - 1, 0), axis=0)
-    p = np.where(freedom > 0, chdtrc(np.maximum(freedom, 1), deviance) * len(first), 1)
+    tail = scipy.special.chdtrc(np.maximum(freedom, 1), deviance)
+    p = np.where(freedom > 0, tail * len(first), 1)
     failing = np.flatnonzero(p < _SIGNIFICANCE)
     worst = failing[np.lexsort((-deviance[failing], p[failing]))][:MAX_PAIRS]
     found = zip(worst, _cramers_v(seen[worst]), _cramers_v(expected[worst]), strict=True)

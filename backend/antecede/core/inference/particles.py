@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 from antecede.core.inference.families import Family, Floats, LinearFamily, Values, with_values
 from antecede.core.inference.fitted import FittedNetwork
@@ -100,7 +100,7 @@ class Particles:
 
     def _draw_measurements(self, names: Sequence[str]) -> dict[str, Floats]:
         gaussian = condition(self._touching(names), names, self.values)
-        noise = gaussian.root @ ndtri([self._chance()[0] for _ in names])
+        noise = gaussian.root @ scipy.special.ndtri([self._chance()[0] for _ in names])
         draws = zip(names, gaussian.means, noise, strict=True)
         return {name: mean + own[None] for name, mean, own in draws}
 

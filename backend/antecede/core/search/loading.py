@@ -33,12 +33,14 @@ def kernels_compiled() -> bool:
 
 
 def load_kernels() -> None:
-    for metric in METRICS:
-        Scorer(_TOY, Scoring(metric)).score_additions(0, [])
+    """Those of `fit` come first."""
+    Scorer(_TOY, Scoring("bayes")).score_additions(0, [])
+    Scorer(_MEASURED_TOY, Scoring("flexible")).score_additions(0, [])
+    deque(search(Scorer(_MEASURED_TOY), Settings(seed=0)), maxlen=0)
     for algorithm in BUILT_IN:
         # With the smallest cache, so that making room in it is loaded too.
         deque(search(Scorer(_TOY, cache_bytes=1), Settings(algorithm=algorithm, seed=0)), maxlen=0)
-    deque(search(Scorer(_MEASURED_TOY), Settings(seed=0)), maxlen=0)
-    Scorer(_MEASURED_TOY, Scoring("flexible")).score_additions(0, [])
+    for metric in METRICS:
+        Scorer(_TOY, Scoring(metric)).score_additions(0, [])
     with suppress(OSError):  # each process then compiles for itself
         _all_compiled().touch()

@@ -25,7 +25,6 @@ from antecede.core.network import Arc, Network
 from antecede.core.table import MAX_STATES
 
 VERSION = 1
-SIGNATURE = r'\A\s*+\{[\s\S]*?(?<=")format"\s*+:\s*+"antecede"'
 
 
 class _Part(BaseModel):

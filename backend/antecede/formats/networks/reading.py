@@ -3,31 +3,14 @@
 import gzip
 import re
 import zlib
-from collections.abc import Callable
 from dataclasses import replace
+from importlib import import_module
 from io import BytesIO
 from pathlib import PurePath
 from typing import NamedTuple
 
 from antecede.core.errors import InputError
 from antecede.core.network import Network
-from antecede.formats.networks import (
-    bif,
-    dagitty,
-    dot,
-    dsc,
-    gml,
-    graphml,
-    hugin,
-    json_graph,
-    model_string,
-    native,
-    netica,
-    spreadsheet,
-    tetrad,
-    xdsl,
-    xmlbif,
-)
 from antecede.formats.networks.draft import TableError
 from antecede.formats.text import decode
 
@@ -36,7 +19,7 @@ _RECOGNISED_WITHIN = 200_000
 
 
 class Reader(NamedTuple):
-    read: Callable[[str], Network]
+    module: str  # loaded when a file needs it, as some have slow libraries
     signature: str
     suffixes: tuple[str, ...] = ()
 
@@ -44,24 +27,24 @@ class Reader(NamedTuple):
 # The content decides, since `.bif` and `.xml` each stand for several formats. The suffix only
 # picks the reader whose message suits a file too damaged to recognise.
 READERS = (
-    Reader(xdsl.read, r"\A\s*+<[\s\S]*?(?<=<)smile\b", (".xdsl",)),
-    Reader(xmlbif.read, r"\A\s*+<[\s\S]*?(?<=<)bif\b", (".xmlbif", ".bifxml", ".xml")),
-    Reader(native.read, native.SIGNATURE, (".antecede",)),
-    Reader(graphml.read, r"\A\s*+<[\s\S]*?(?<=<)graphml\b", (".graphml",)),
-    Reader(json_graph.read, r"\A\s*+\{", (".json",)),
-    Reader(model_string.read, r"""\A\s*+["']?\[[^\]\n]*+\]\s*+("?\[|["']?\s*+\Z)"""),
-    Reader(tetrad.read, r"^[ \t]*+Graph Nodes:"),
-    Reader(netica.read, r"^[ \t]*+bnet\s++\w*+\s*+\{", (".dne", ".dnet")),
-    Reader(dsc.read, r"^[ \t]*+belief\s++network\b", (".dsc",)),
+    Reader("xdsl", r"\A\s*+<[\s\S]*?(?<=<)smile\b", (".xdsl",)),
+    Reader("xmlbif", r"\A\s*+<[\s\S]*?(?<=<)bif\b", (".xmlbif", ".bifxml", ".xml")),
+    Reader("native", r'\A\s*+\{[\s\S]*?(?<=")format"\s*+:\s*+"antecede"', (".antecede",)),
+    Reader("graphml", r"\A\s*+<[\s\S]*?(?<=<)graphml\b", (".graphml",)),
+    Reader("json_graph", r"\A\s*+\{", (".json",)),
+    Reader("model_string", r"""\A\s*+["']?\[[^\]\n]*+\]\s*+("?\[|["']?\s*+\Z)"""),
+    Reader("tetrad", r"^[ \t]*+Graph Nodes:"),
+    Reader("netica", r"^[ \t]*+bnet\s++\w*+\s*+\{", (".dne", ".dnet")),
+    Reader("dsc", r"^[ \t]*+belief\s++network\b", (".dsc",)),
     Reader(
-        dot.read,
+        "dot",
         r'(^|\*/)[ \t]*+(strict\s++)?(di)?graph\b\s*+("[^"]*+"|[\w.]*+)\s*+\{',
         (".dot", ".gv"),
     ),
-    Reader(dagitty.read, r"(^[ \t]*+|dagitty\(\s*+['\"]\s*+)(p?dag|[mp]ag)\s*+\{", (".dagitty",)),
-    Reader(gml.read, r"^[ \t]*+graph\s*+\[", (".gml",)),
-    Reader(bif.read, r"^[ \t]*+(network|variable)\b[^{\n]*+\s*+\{", (".bif",)),
-    Reader(hugin.read, r"^[ \t]*+(net|(class|node)\s++\S++)\s*+\{", (".net", ".oobn")),
+    Reader("dagitty", r"(^[ \t]*+|dagitty\(\s*+['\"]\s*+)(p?dag|[mp]ag)\s*+\{", (".dagitty",)),
+    Reader("gml", r"^[ \t]*+graph\s*+\[", (".gml",)),
+    Reader("bif", r"^[ \t]*+(network|variable)\b[^{\n]*+\s*+\{", (".bif",)),
+    Reader("hugin", r"^[ \t]*+(net|(class|node)\s++\S++)\s*+\{", (".net", ".oobn")),
 )
 
 
@@ -76,7 +59,9 @@ def read_network(data: bytes, name: str, *, as_reference: bool = False) -> Netwo
         start = text[:_RECOGNISED_WITHIN]
         readers = [one for one in READERS if re.search(one.signature, start, re.I | re.M)]
         readers += [one for one in READERS if suffix in one.suffixes]
-        return readers[0].read(text) if readers else spreadsheet.read(text)
+        module = readers[0].module if readers else "spreadsheet"
+        network: Network = import_module(f"{__package__}.{module}").read(text)
+        return network
     except InputError as error:
         if as_reference and isinstance(error, TableError) and error.structure:
             note = f"Only the arcs of '{name}' are read, not its probabilities. {error}"

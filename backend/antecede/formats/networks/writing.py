@@ -1,25 +1,11 @@
 """The formats that a network can be written in."""
 
-from collections.abc import Callable
+from importlib import import_module
 from pathlib import PurePath
 from typing import NamedTuple
 
 from antecede.core.errors import InputError
 from antecede.core.network import Network
-from antecede.formats.networks import (
-    bif,
-    dagitty,
-    dot,
-    gml,
-    graphml,
-    hugin,
-    json_graph,
-    model_string,
-    native,
-    spreadsheet,
-    xdsl,
-    xmlbif,
-)
 
 
 class Format(NamedTuple):
@@ -27,24 +13,24 @@ class Format(NamedTuple):
     suffix: str
     media_type: str
     has_tables: bool
-    write: Callable[[Network], str]
+    module: str  # whose `write` gives the text
 
 
 FORMATS = {
     "antecede": Format(
-        "Antecede (the whole network)", ".antecede", "application/json", True, native.write
+        "Antecede (the whole network)", ".antecede", "application/json", True, "native"
     ),
-    "bif": Format("BIF", ".bif", "text/plain", True, bif.write),
-    "xmlbif": Format("XMLBIF", ".xmlbif", "application/xml", True, xmlbif.write),
-    "net": Format("Hugin NET", ".net", "text/plain", True, hugin.write),
-    "xdsl": Format("GeNIe XDSL", ".xdsl", "application/xml", True, xdsl.write),
-    "dot": Format("Graphviz DOT", ".dot", "text/vnd.graphviz", False, dot.write),
-    "graphml": Format("GraphML", ".graphml", "application/xml", False, graphml.write),
-    "gml": Format("GML", ".gml", "text/plain", False, gml.write),
-    "dagitty": Format("dagitty", ".dagitty", "text/plain", False, dagitty.write),
-    "csv": Format("CSV of arcs", ".csv", "text/csv", False, spreadsheet.write),
-    "json": Format("JSON", ".json", "application/json", False, json_graph.write),
-    "modelstring": Format("bnlearn model string", ".txt", "text/plain", False, model_string.write),
+    "bif": Format("BIF", ".bif", "text/plain", True, "bif"),
+    "xmlbif": Format("XMLBIF", ".xmlbif", "application/xml", True, "xmlbif"),
+    "net": Format("Hugin NET", ".net", "text/plain", True, "hugin"),
+    "xdsl": Format("GeNIe XDSL", ".xdsl", "application/xml", True, "xdsl"),
+    "dot": Format("Graphviz DOT", ".dot", "text/vnd.graphviz", False, "dot"),
+    "graphml": Format("GraphML", ".graphml", "application/xml", False, "graphml"),
+    "gml": Format("GML", ".gml", "text/plain", False, "gml"),
+    "dagitty": Format("dagitty", ".dagitty", "text/plain", False, "dagitty"),
+    "csv": Format("CSV of arcs", ".csv", "text/csv", False, "spreadsheet"),
+    "json": Format("JSON", ".json", "application/json", False, "json_graph"),
+    "modelstring": Format("bnlearn model string", ".txt", "text/plain", False, "model_string"),
 }
 _OTHER_SUFFIXES = {".bifxml": "xmlbif", ".xml": "xmlbif", ".gv": "dot"}
 
@@ -66,7 +52,8 @@ def _format(name: str) -> Format:
 
 def write_network(network: Network, format_name: str) -> bytes:
     entry = _format(format_name)
-    whole = network.fitted is not None and entry.write is native.write
+    whole = network.fitted is not None and format_name == "antecede"
     if entry.has_tables and not (network.has_tables or whole):
         raise InputError(f"{entry.title} needs probability tables, and this network has only arcs.")
-    return entry.write(network).encode()
+    text: str = import_module(f"{__package__}.{entry.module}").write(network)
+    return text.encode()

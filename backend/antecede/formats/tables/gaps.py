@@ -1,7 +1,7 @@
 """What becomes of a column's gaps, and which columns are missing together."""
 
 import numpy as np
-from scipy.sparse.csgraph import connected_components
+import scipy
 
 from antecede.core.encoder import MISSING, VariableEncoder, folded
 from antecede.core.numerals import number_text
@@ -62,7 +62,8 @@ def shared_gaps(columns: list[Column]) -> list[SharedGaps]:
     spread = np.sqrt(np.maximum(each * (rows - each), 1))
     correlation = (rows * both - np.outer(each, each)) / np.outer(spread, spread)
     least = max(LEAST_CORRELATION, min(LEAST_Z / np.sqrt(rows), 0.99))
-    _, groups = connected_components((correlation >= least) & (both >= FEWEST_SHARED))
+    linked = (correlation >= least) & (both >= FEWEST_SHARED)
+    _, groups = scipy.sparse.csgraph.connected_components(linked)
     shared = []
     for group in np.flatnonzero(np.bincount(groups) > 1):
         members = [gappy[place] for place in np.flatnonzero(groups == group)]

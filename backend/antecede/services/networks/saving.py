@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from antecede.core.errors import InputError
 from antecede.core.graphs import Edge
 from antecede.core.graphs.shared_gaps import arcs_on_shared_gaps
 from antecede.formats.networks import format_of
-from antecede.formats.report import Figure
 from antecede.services.local_files import write_file
 from antecede.services.networks.exports import BINNED, export, is_binned
 from antecede.services.networks.loaded import LoadedNetwork
+
+if TYPE_CHECKING:
+    from antecede.formats.report import Figure
 
 PICTURES = (".svg", ".pdf", ".png", ".html")
 
@@ -36,7 +39,9 @@ def save(
 
 def figure_of(
     network: LoadedNetwork, edges: Sequence[Edge] = (), labels: Mapping[str, str] = {}
-) -> Figure:
+) -> "Figure":
+    from antecede.formats.report import Figure
+
     structure, training = network.structure, network.training
     return Figure(
         structure.variables,
@@ -49,7 +54,7 @@ def figure_of(
     )
 
 
-def _picture(figure: Figure, path: Path) -> bytes:
+def _picture(figure: "Figure", path: Path) -> bytes:
     match path.suffix.lower():
         case ".pdf":
             return figure.pdf()

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+import scipy
 
 from antecede.core.inference.families.family import Floats, Rows, Values
 from antecede.core.inference.families.regression import Design, Regression, standardise
@@ -35,7 +35,7 @@ class LinearFamily(Regression):
 
     def draw(self, values: Values, chance: Floats) -> Floats:
         if self.shape is None:
-            return self.mean(values) + self.sd * ndtri(np.maximum(chance, 1e-300))
+            return self.mean(values) + self.sd * scipy.special.ndtri(np.maximum(chance, 1e-300))
         return self.mean(values) + np.interp(chance, _middles(len(self.shape)), self.shape)
 
     def shaped(self, rows: Rows) -> "LinearFamily":
@@ -47,7 +47,7 @@ class LinearFamily(Regression):
         weights = rows.each_weight()[order] / rows.cases
         shares, sums = (np.append(0, each.cumsum()) for each in (weights, weights * noise[order]))
         shape = np.diff(np.interp(np.linspace(0, 1, _SLICES + 1), shares, sums)) * _SLICES
-        distance = np.abs(ndtr(shape / self.sd) - _middles(_SLICES)).max()
+        distance = np.abs(scipy.special.ndtr(shape / self.sd) - _middles(_SLICES)).max()
         return replace(self, shape=shape) if distance > _LEAST_DISTANCE + rows.cases**-0.5 else self
 
 

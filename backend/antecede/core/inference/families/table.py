@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import Literal
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import gammaln
 
 from antecede.core.inference.counts import Counts, count_family
 from antecede.core.inference.families.family import Family, Floats, Rows, Values, draw_states
@@ -80,6 +80,8 @@ def _centred_prior(cases: Floats) -> Floats:
     frequencies: Floats = cases.sum(axis=0) + 1 / cases.shape[1]
     frequencies /= frequencies.sum()
     totals, (rows, states) = cases.sum(axis=1), np.nonzero(cases)
+
+    gammaln = scipy.special.gammaln
 
     def log_evidence(worth: float) -> float:
         prior = worth * frequencies[states]

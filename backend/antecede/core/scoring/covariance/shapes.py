@@ -4,8 +4,8 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import minimum_spanning_tree
 
 from antecede.core.scoring.covariance.transforms import Floats, bends, knots_of, normal_scores
 from antecede.core.table import GAP, Table
@@ -114,7 +114,7 @@ def _spike(values: Floats) -> float | None:
 def _tree_fit(columns: Floats) -> float:
     """The log-likelihood per case that the best tree of lines gains (Chow and Liu, 1968)."""
     residuals = np.maximum(1 - (columns @ columns.T) ** 2, 1e-3)
-    return float(-minimum_spanning_tree(np.log(residuals)).sum() / 2)
+    return float(-scipy.sparse.csgraph.minimum_spanning_tree(np.log(residuals)).sum() / 2)
 
 
 def _bend_shares(column: Floats, columns: Floats) -> Floats:

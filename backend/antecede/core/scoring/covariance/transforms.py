@@ -1,8 +1,8 @@
 """Other views of a measurement: the normal scores of its ranks, and the bends of a spline."""
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import ndtri
 
 Floats = NDArray[np.float64]
 
@@ -14,7 +14,7 @@ def normal_scores(values: Floats, weights: Floats | None = None) -> Floats:
     places = np.unique(values, return_inverse=True)[1]
     cases = np.bincount(places, weights)
     shares = (cases.cumsum() - cases / 2) / cases.sum()
-    return np.asarray(ndtri(shares.clip(1e-12, 1 - 1e-12))[places])
+    return np.asarray(scipy.special.ndtri(shares.clip(1e-12, 1 - 1e-12))[places])
 
 
 def knots_of(values: Floats, weights: Floats | None = None) -> Floats:
