@@ -26,6 +26,7 @@ def test_an_analyst_goes_from_a_spreadsheet_to_a_report(page, server, check_acce
     page.get_by_label("Upload a table").set_input_files(shared_file("data/real/titanic.csv"))
 
     page.get_by_role("button", name="Edit Age").click()
+    page.get_by_role("radiogroup", name="Read as").get_by_text("Bins").click()
     page.get_by_label("Binning").select_option(label="My own cut points")
     page.get_by_role("textbox", name="Cut points").fill("16, 60")
     page.get_by_role("button", name="Apply").click()
@@ -104,7 +105,7 @@ def test_a_student_goes_from_an_example_to_the_1996_study(page, server, check_ac
     page.get_by_role("checkbox", name="Select all").check()
     page.get_by_role("button", name="Compare").click()
     for score in scores:
-        expect(page.get_by_role("table", name="Scores, costs")).to_contain_text(score)
+        expect(page.get_by_role("table", name="Scores and costs")).to_contain_text(score)
     check_accessibility(page)
 
     page.get_by_role("link", name="Experiments").click()

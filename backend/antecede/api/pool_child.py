@@ -10,6 +10,8 @@ from contextvars import ContextVar
 from multiprocessing.connection import Connection
 from typing import Literal
 
+from antecede.startup import importing
+
 Message = tuple[Literal["ready", "progress", "answer", "refusal"], object]
 CANCEL = b"cancel"
 
@@ -31,12 +33,13 @@ def answer_calls(parent: Connection, database: str) -> None:
     # Ctrl-C reaches the whole process group. The API ends, and this process follows it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
-    from sqlalchemy import event
+    with importing():
+        from sqlalchemy import event
 
-    from antecede.api.errors import refusal_for
-    from antecede.logs import start_logging
-    from antecede.services.scorers import warm_up
-    from antecede.store.database import connect, open_sessions
+        from antecede.api.errors import refusal_for
+        from antecede.logs import start_logging
+        from antecede.services.scorers import warm_up
+        from antecede.store.database import connect, open_sessions
 
     start_logging()
     threading.Thread(target=_follow_parent, daemon=True).start()

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from antecede.core.errors import InputError
+from antecede.startup import importing
 
 
 def experiment(
@@ -19,9 +20,10 @@ def experiment(
     ] = None,
 ) -> None:
     """Run an experiment on all cores, and write a row per run. Ctrl-C keeps those that finished."""
-    from antecede.formats.text import spreadsheet_safe
-    from antecede.services.experiments.library import run_design
-    from antecede.services.experiments.run_table import Entry
+    with importing():
+        from antecede.formats.text import spreadsheet_safe
+        from antecede.services.experiments.library import run_design
+        from antecede.services.experiments.run_table import Entry
 
     if output:
         _check_writable(output)

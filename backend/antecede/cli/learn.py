@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from antecede.cli import options as flags
+from antecede.startup import importing
 
 
 def _command(name: str, summary: str, *, fitting: bool) -> Callable[..., None]:
@@ -39,11 +40,12 @@ def _command(name: str, summary: str, *, fitting: bool) -> Callable[..., None]:
         ] = None,
         as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
     ) -> None:
-        from antecede.cli import learn_display
-        from antecede.formats.tables import Preparation, prepare
-        from antecede.services.learning import plan, settings_from
-        from antecede.services.local_files import load_model, load_network, read_file
-        from antecede.services.networks.saving import check_output, save
+        with importing():
+            from antecede.cli import learn_display
+            from antecede.formats.tables import Preparation, prepare
+            from antecede.services.learning import plan, settings_from
+            from antecede.services.local_files import load_model, load_network, read_file
+            from antecede.services.networks.saving import check_output, save
 
         settings = settings_from(
             *flags.read_options(options, ordering),

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from antecede.core.errors import InputError
+from antecede.startup import importing
 
 NetworkName = Annotated[
     str, typer.Argument(metavar="NETWORK", help="A file with probabilities, or a built-in name.")
@@ -24,9 +25,10 @@ def query(
     as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
 ) -> None:
     """Print what a network expects of every variable. A value is a state or a raw number."""
-    from antecede.cli.answer_display import print_answer
-    from antecede.services.local_files import load_network
-    from antecede.services.networks.loaded import LoadedNetwork
+    with importing():
+        from antecede.cli.answer_display import print_answer
+        from antecede.services.local_files import load_network
+        from antecede.services.networks.loaded import LoadedNetwork
 
     opened = LoadedNetwork.opened(load_network(network))
     names = opened.structure.variables
@@ -40,9 +42,10 @@ def predict(
     target: Annotated[str, typer.Option(metavar="NAME", help="The variable to predict.")],
 ) -> None:
     """Predict a variable for each row of a table, as CSV on standard output."""
-    from antecede.core.inference import as_fitted
-    from antecede.services.local_files import load_network, read_file
-    from antecede.services.networks.predictions import predict_rows
+    with importing():
+        from antecede.core.inference import as_fitted
+        from antecede.services.local_files import load_network, read_file
+        from antecede.services.networks.predictions import predict_rows
 
     found = predict_rows(as_fitted(load_network(network)), read_file(file), file.name, target)
     for note in found.notes:

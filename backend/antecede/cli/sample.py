@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from antecede.startup import importing
+
 
 def sample(
     network: Annotated[
@@ -15,8 +17,9 @@ def sample(
     seed: Annotated[int | None, typer.Option(help="The same seed gives the same rows.")] = None,
 ) -> None:
     """Draw rows from a network, as CSV on standard output."""
-    from antecede.services.local_files import load_network
-    from antecede.services.samples import sample_csv
+    with importing():
+        from antecede.services.local_files import load_network
+        from antecede.services.samples import sample_csv
 
     drawn = secrets.randbelow(1_000_000) if seed is None else seed
     sys.stdout.buffer.write(sample_csv(load_network(network), rows, drawn))

@@ -15,6 +15,7 @@ import typer
 
 from antecede.core.errors import InputError
 from antecede.logs import start_logging
+from antecede.startup import importing
 
 if TYPE_CHECKING:
     from antecede.config import Config
@@ -37,13 +38,14 @@ def serve(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
 ) -> None:
     """Start the pages, the API and the workers."""
-    from antecede.config import is_loopback, read_config
-    from antecede.services.broker import Broker
-    from antecede.store.database import connect, open_sessions
-    from antecede.store.disk import Disk
-    from antecede.store.schema import migrate
-    from antecede.worker.supervisor import Supervisor
-    from antecede.worker.sweeper import start_sweeper
+    with importing():
+        from antecede.config import is_loopback, read_config
+        from antecede.services.broker import Broker
+        from antecede.store.database import connect, open_sessions
+        from antecede.store.disk import Disk
+        from antecede.store.schema import migrate
+        from antecede.worker.supervisor import Supervisor
+        from antecede.worker.sweeper import start_sweeper
 
     start_logging()
     config = read_config(data_dir)
@@ -70,8 +72,9 @@ def serve(
         sessions = open_sessions(engine)
         start_sweeper(config, sessions, broker, disk.fill_reserve)
 
-        from antecede.api.app import create_app
-        from antecede.api.server import Server
+        with importing():
+            from antecede.api.app import create_app
+            from antecede.api.server import Server
 
         def announce() -> None:
             url = _address(listener)

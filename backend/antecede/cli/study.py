@@ -4,6 +4,8 @@ from typing import Annotated
 
 import typer
 
+from antecede.startup import importing
+
 
 def study(
     name: Annotated[str, typer.Argument(metavar="STUDY", help="larranaga-1996 or wu-2010.")],
@@ -26,9 +28,10 @@ def study(
     as_json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
 ) -> None:
     """Rerun a paper's experiments, beside its figures. Ctrl-C reports the runs that finished."""
-    from antecede.cli import study_display
-    from antecede.services.local_files import load_network
-    from antecede.services.studies import find_study
+    with importing():
+        from antecede.cli import study_display
+        from antecede.services.local_files import load_network
+        from antecede.services.studies import find_study
 
     chosen = find_study(name)
     subjects = chosen.subjects([(each, load_network(each)) for each in network or []])

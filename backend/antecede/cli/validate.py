@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from antecede.cli import options as flags
+from antecede.startup import importing
 
 
 def validate(
@@ -26,11 +27,12 @@ def validate(
     as_json: Annotated[bool, typer.Option("--json", help="Print the figures as JSON.")] = False,
 ) -> None:
     """Cross-validate `fit` for a target, beside a plain regression. Limits hold per fold."""
-    from antecede.cli import answer_display, learn_display
-    from antecede.formats.tables import Preparation
-    from antecede.services.learning import settings_from
-    from antecede.services.local_files import load_model, read_file
-    from antecede.services.networks.validation import CrossValidation
+    with importing():
+        from antecede.cli import answer_display, learn_display
+        from antecede.formats.tables import Preparation
+        from antecede.services.learning import settings_from
+        from antecede.services.local_files import load_model, read_file
+        from antecede.services.networks.validation import CrossValidation
 
     settings = settings_from(
         *flags.read_options(options, ordering),

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from antecede.logs import start_logging
+from antecede.startup import importing
 
 _LEAVE_SECONDS = 1.5
 
@@ -29,12 +30,13 @@ def worker(
         threading.Thread(target=_follow_supervisor, args=(supervised,), daemon=True).start()
     start_logging()
 
-    from antecede.config import read_config
-    from antecede.services.broker import Broker
-    from antecede.services.job_kinds import choose_kinds
-    from antecede.store.database import connect
-    from antecede.store.schema import await_migration
-    from antecede.worker.process import Worker
+    with importing():
+        from antecede.config import read_config
+        from antecede.services.broker import Broker
+        from antecede.services.job_kinds import choose_kinds
+        from antecede.store.database import connect
+        from antecede.store.schema import await_migration
+        from antecede.worker.process import Worker
 
     config, kinds = read_config(), choose_kinds(kind)
     config.make_data_dir()

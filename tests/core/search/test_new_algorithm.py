@@ -10,7 +10,7 @@ PAGE = Path(__file__).parents[3] / "docs" / "contributing.md"
 def test_the_contributors_example_keeps_the_contract(monkeypatch):
     example = {"__name__": __name__}
     exec(re.search(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)[1], example)
-    monkeypatch.setitem(ALGORITHMS, "swap", example["SWAP"])
+    monkeypatch.setitem(ALGORITHMS.data, "swap", example["SWAP"])
 
     contract.test_every_snapshot_is_a_dag_with_its_true_score("swap", "bic", 3)
     contract.test_the_result_does_not_depend_on_the_cache("swap", contract.TABLE)

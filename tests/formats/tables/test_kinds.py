@@ -79,6 +79,11 @@ def test_tick_boxes_have_no_gaps(gaps):
     ]
 
 
+def test_x_beside_y_is_no_tick():
+    table = read("a,b\nX,u\n,v\nY,u\n").table
+    assert cells_of(table, "a") == ["X", "(missing)", "Y"]
+
+
 @pytest.mark.parametrize(
     "scale",
     [

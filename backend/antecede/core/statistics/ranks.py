@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
-from scipy import stats
 
 from antecede.core.statistics.significance import (
     ALPHA,
@@ -58,10 +58,10 @@ def rank_searches(
     """`values[block][search]`, with at least two of each. A block is a dataset."""
     merits = np.array([level_ties(row) for row in values]) * (-1 if quantity.lower_is_better else 1)
     blocks, searches = merits.shape
-    ranks = stats.rankdata(-merits, axis=1)
+    ranks = scipy.stats.rankdata(-merits, axis=1)
     order = np.argsort(ranks.mean(axis=0), kind="stable")
     names, means = [labels[search] for search in order], ranks.mean(axis=0)[order].tolist()
-    studentized = stats.studentized_range.ppf(1 - ALPHA, searches, np.inf)
+    studentized = scipy.stats.studentized_range.ppf(1 - ALPHA, searches, np.inf)
     critical = float(studentized) * math.sqrt(searches * (searches + 1) / (12 * blocks))
     pairs = _pairs(names, merits[:, order])
     return Ranking(
@@ -81,7 +81,7 @@ def _friedman(ranks: NDArray[np.float64]) -> OverallTest:
     if not centred.any():
         return OverallTest(sentence="The searches tie everywhere, so there is nothing to test.")
     statistic = (searches - 1) * (centred.sum(axis=0) ** 2).sum() / (centred**2).sum()
-    p = float(stats.chi2.sf(statistic, searches - 1))
+    p = float(scipy.stats.chi2.sf(statistic, searches - 1))
     finding = (
         "The mean ranks differ by more than chance explains"
         if p < ALPHA
@@ -127,14 +127,16 @@ def _pairs(names: Sequence[str], merits: NDArray[np.float64]) -> list[PairedTest
 
 def _signed_ranks(leads: NDArray[np.float64]) -> NDArray[np.float64]:
     decided = leads[leads != 0]
-    signed: NDArray[np.float64] = np.sign(decided) * stats.rankdata(level_ties(np.abs(decided)))
+    signed: NDArray[np.float64] = np.sign(decided) * scipy.stats.rankdata(
+        level_ties(np.abs(decided))
+    )
     return signed
 
 
 def _wilcoxon(signed: NDArray[np.float64]) -> float:
     """Two-sided. SciPy's own count is exact only without ties, which counts of arcs are full of."""
     if len(signed) > MAX_EXACT_BLOCKS:
-        return float(stats.wilcoxon(signed, method="approx").pvalue)
+        return float(scipy.stats.wilcoxon(signed, method="approx").pvalue)
     doubled = np.rint(2 * np.abs(signed)).astype(int)
     chances = np.zeros(doubled.sum() + 1)  # of each sum of the doubled positive ranks
     chances[0] = 1

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
-from scipy import stats
 
 from antecede.core.statistics.ties import TIE, level_ties
 
@@ -97,7 +97,7 @@ def untested(reason: str, left_out: Sequence[str] = ()) -> Significance:
 def rank_correlation(first: Sequence[float], second: Sequence[float]) -> float:
     """Spearman's coefficient; 0 where one side has no order at all."""
     sides = level_ties(first), level_ties(second)
-    return float(stats.spearmanr(*sides).statistic) if all(map(np.ptp, sides)) else 0.0
+    return float(scipy.stats.spearmanr(*sides).statistic) if all(map(np.ptp, sides)) else 0.0
 
 
 def describe_p(p: float) -> str:
@@ -131,11 +131,11 @@ def _deals(*sizes: int) -> int:
 def _kruskal_wallis(samples: Samples) -> OverallTest:
     """The chi-squared approximation is far too sure of a few runs, so their p is counted."""
     groups = list(samples.values())
-    statistic, p = stats.kruskal(*groups)
+    statistic, p = scipy.stats.kruskal(*groups)
     if _deals(*map(len, groups)) <= MAX_EXACT_DEALS:
-        p = stats.permutation_test(
+        p = scipy.stats.permutation_test(
             groups,
-            lambda *dealt, axis: stats.kruskal(*dealt, axis=axis).statistic,
+            lambda *dealt, axis: scipy.stats.kruskal(*dealt, axis=axis).statistic,
             vectorized=True,
             alternative="greater",
             n_resamples=MAX_EXACT_DEALS,
@@ -163,7 +163,7 @@ def _anova(samples: Samples) -> OverallTest:
             sentence="The runs within each group agree, which leaves this test no spread to "
             "measure against. Go by Kruskal-Wallis.",
         )
-    statistic, p = stats.f_oneway(*samples.values())
+    statistic, p = scipy.stats.f_oneway(*samples.values())
     if statistic <= 0:  # Equal means can round to a negative F, which has no p.
         statistic, p = 0, 1
     finding = (
@@ -186,7 +186,7 @@ def _pairs(samples: Samples, noun: str) -> list[PairTest]:
     summaries = np.array([(group.mean(), group.std(ddof=1), len(group)) for group in groups])
     firsts, seconds = np.triu_indices(len(names), 1)
     ahead, behind = summaries[firsts].T, summaries[seconds].T
-    welch = stats.ttest_ind_from_stats(
+    welch = scipy.stats.ttest_ind_from_stats(
         ahead[0], ahead[1], ahead[2], behind[0], behind[1], behind[2], equal_var=False
     ).pvalue
     pairs = []

@@ -7,8 +7,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.optimize import isotonic_regression
 
 from antecede.core.network import Arc, Network
 from antecede.formats.report.marks import Point
@@ -159,5 +159,7 @@ def _spread(wanted: dict[Node, float], width: dict[Node, float]) -> dict[Node, f
         return {}
     steps = ((width[one] + width[other]) / 2 + GAP for one, other in pairwise(row))
     offsets = np.array([0, *accumulate(steps)])
-    shifts = isotonic_regression(np.array([wanted[node] for node in row]) - offsets).x
+    shifts = scipy.optimize.isotonic_regression(
+        np.array([wanted[node] for node in row]) - offsets
+    ).x
     return dict(zip(row, (shifts + offsets).tolist(), strict=True))

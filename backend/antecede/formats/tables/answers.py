@@ -31,15 +31,18 @@ def as_tick_boxes(column: Column) -> Column:
     if choices.gaps or choices.merge_spellings is False or column.kind != "category":
         return column
     texts, name = column.spelt(column.present), folded(column.name)
+    marks = set(map(folded, texts))
+    if marks >= {"x", "y"}:  # Either is a tick, but together they are two codes.
+        return column
     is_one = bool((column.values[column.present] == 1).all())
     if not is_one and not all(
         mark in TICKS or name == mark or name.endswith((f": {mark}", f"? {mark}", f"[{mark}]"))
-        for mark in map(folded, texts)
+        for mark in marks
     ):
         return column
     no, yes = ("0", "1") if is_one else (NO, YES)
-    marks = quoted(texts, joiner="or")
-    words = f"'{column.name}' holds ticks: a blank is read as '{no}', and {marks} as '{yes}'."
+    ticked = quoted(texts, joiner="or")
+    words = f"'{column.name}' holds ticks: a blank is read as '{no}', and {ticked} as '{yes}'."
     return replace(
         _yes_or_no(column, column.name, column.present, choices, no, yes),
         ticks={"": no} | dict.fromkeys(texts, yes),

@@ -174,14 +174,19 @@ export function useNetworkChoices(): UseQueryResult<Choice[]> {
       const query = { origin: "file", limit: 500 } as const;
       const opened = await unwrap(api.GET("/api/networks", { params: { query } }));
       const builtIn = examples.items.map(({ name, title }) => ({ value: name, label: title }));
-      return [...builtIn, ...choicesOf(opened.items)];
+      return [...builtIn, ...choicesOf(opened.items, builtIn)];
     },
   });
 }
 
-function choicesOf(items: { id: string; name: string; created_at: string }[]): Choice[] {
+function choicesOf(
+  items: { id: string; name: string; created_at: string }[],
+  beside: Choice[] = [],
+): Choice[] {
   return items.map(({ id, name, created_at }) => {
-    const twin = items.some((other) => other.name === name && other.id !== id);
+    const twin =
+      items.some((other) => other.name === name && other.id !== id) ||
+      beside.some(({ label }) => label === name);
     return { value: id, label: twin ? `${name} (${formatTime(created_at)})` : name };
   });
 }
