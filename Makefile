@@ -20,9 +20,9 @@ run: .venv/installed $(PAGES)
 setup: .venv/installed $(PAGES) kernels
 
 # The checks that need no server share the cores with the compiling of the kernels.
-test: .venv/installed
+test:
 	$(MAKE) --jobs=3 programs kernels lint
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile --no-loadscope-reorder $(ARGS)
 
 lint: .venv/installed $(PAGES)
 	$(BIN)/ruff check .

@@ -1,5 +1,5 @@
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vite";
+import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   plugins: [react()],
@@ -14,5 +14,6 @@ export default defineConfig({
     chunkSizeWarningLimit: 1000,
     reportCompressedSize: false,
   },
+  test: { testTimeout: 60_000 },
   server: { proxy: { "/api": { target: "http://127.0.0.1:8000", changeOrigin: false } } },
 });

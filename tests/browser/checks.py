@@ -8,10 +8,10 @@ from playwright.sync_api import expect
 
 AXE = Path(__file__).resolve().parents[2] / "frontend/node_modules/axe-core/axe.min.js"
 
-_RUN_AXE = """async () => {
+_RUN_AXE = """async (only) => {
     const fading = document.getAnimations().filter((each) => each instanceof CSSTransition);
     await Promise.allSettled(fading.map((each) => each.finished));
-    return (await axe.run({ resultTypes: ["violations"] })).violations;
+    return (await axe.run({ resultTypes: ["violations"], ...only })).violations;
 }"""
 
 _READ_GRAPH = """(pane) => {
@@ -51,12 +51,13 @@ _READ_GRAPH = """(pane) => {
 }"""
 
 
-def serious_violations(page):
+def serious_violations(page, *, colours_only=False):
+    only = {"runOnly": ["color-contrast", "link-in-text-block"]} if colours_only else {}
     if page.evaluate("typeof axe") == "undefined":
         page.evaluate(AXE.read_text(encoding="utf-8"))
     return [
         f"{violation['id']}: {node['html']} {node['failureSummary']}"
-        for violation in page.evaluate(_RUN_AXE)
+        for violation in page.evaluate(_RUN_AXE, only)
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"]
     ]

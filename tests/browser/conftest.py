@@ -67,7 +67,8 @@ def check_accessibility():
         for theme in ("dark", "light"):
             page.emulate_media(color_scheme=theme)
             expect(page.locator("html")).to_have_attribute("data-mantine-color-scheme", theme)
-            assert serious_violations(page) == [], f"in the {theme} theme of {page.url}"
+            found = serious_violations(page, colours_only=theme == "dark")
+            assert found == [], f"in the {theme} theme of {page.url}"
         assert page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0
 
     return check

@@ -5,7 +5,9 @@ import subprocess
 
 import pytest
 
+import antecede
 from tests.deployments import Server
+from tests.released.filling import PATIENT
 from tests.released.freeze import RELEASES, read_packed
 from tests.runs import all_events, assert_one_unbroken_plot
 
@@ -40,7 +42,7 @@ def test_a_frozen_database_opens_whole(request, tmp_path, release, database):
         server.data_dir.mkdir()
         (server.data_dir / "antecede.db").write_bytes(read_packed(release / "sqlite.db.gz"))
     frozen = json.loads(read_packed(release / f"{database}.json.gz"))
-    # That release's list missed a reference that came after the run, which the run's page showed.
+    # The list of 0.1.0 missed a reference that came after the run, which the run's page showed.
     for listed in frozen["answers"]["runs"]["items"]:
         listed["comparison"] = frozen["answers"].get(f"runs/{listed['id']}", listed)["comparison"]
 
@@ -56,10 +58,18 @@ def test_a_frozen_database_opens_whole(request, tmp_path, release, database):
             for view in ("export?format=bif", "report"):
                 assert server.client.get(f"/api/runs/{run_id}/{view}").status_code == 200
         networks = server.client.get("/api/networks").json()["items"]
-        assert [network["run_id"] for network in networks] == finished
+        assert [each["run_id"] for each in networks if each["origin"] == "run"] == finished
         for network in networks:
             assert server.client.post(f"/api/networks/{network['id']}/query", json={}).is_success
         for dataset in frozen["answers"]["datasets"]["items"]:
             url = f"/api/datasets/{dataset['id']}/preparations"
             assert server.client.post(url, json={"held_out": 0.1}).status_code == 201
         assert server.wait_for_run(frozen["queued"])["status"] == "finished"
+
+
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name)
+def test_a_frozen_network_file_answers_as_it_did(tmp_path, release):
+    path = tmp_path / "mixed.antecede"
+    path.write_bytes(read_packed(release / "mixed.antecede.gz"))
+    then = json.loads(read_packed(release / "sqlite.json.gz"))["risk"]
+    assert antecede.load(path).query(PATIENT)["ill"] == pytest.approx(then)
