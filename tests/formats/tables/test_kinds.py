@@ -79,6 +79,14 @@ def test_tick_boxes_have_no_gaps(gaps):
     ]
 
 
+def test_a_question_mark_among_text_is_a_gap_only_where_gaps_are_inferred():
+    content = "a,b\nEU,u\n?,v\nNA,u\n"
+    assert read(content, gaps="infer").table.states[0] == ("EU", "NA")
+    assert read(content).table.states[0] == ("?", "EU", "NA")
+    undone = read(content, gaps="infer", columns={"a": {"gaps": "state"}})
+    assert undone.table.states[0] == ("?", "EU", "NA")
+
+
 def test_x_beside_y_is_no_tick():
     table = read("a,b\nX,u\n,v\nY,u\n").table
     assert cells_of(table, "a") == ["X", "(missing)", "Y"]

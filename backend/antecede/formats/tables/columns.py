@@ -156,7 +156,9 @@ def read_column(
         notes += _stray_notes(name, entries, is_stray)
     elif is_stray.any() or not is_number.any():
         is_gap = is_empty | is_chosen
-        notes = _marker_notes(name, entries, is_usual & ~is_chosen)
+        if (choices.gaps or preparation.gaps) == "infer":  # `NA` may be an answer, but hardly `?`.
+            is_gap |= is_usual & entries.matching(["?"])
+        notes = _marker_notes(name, entries, is_usual & ~is_gap)
     return Column(
         **vars(entries),
         name=name,

@@ -89,7 +89,7 @@ function RunView({ run }: { run: Run }): ReactElement {
       {!live && since !== null && (
         <ChangesSince {...{ run, since }} onClose={() => setSince(null)} />
       )}
-      <div className={classes.columns}>
+      <div className={classes.columns} data-warned={run.warnings.length > 0 || undefined}>
         <GraphPanel
           {...{ run, view, arcs, compared, selected }}
           caption={drawing?.title}
