@@ -30,6 +30,6 @@ def test_the_notebook_runs_and_finds_what_its_text_says(tmp_path, monkeypatch):
     assert (checked.r2, checked.baseline.r2) == pytest.approx((0.5, 0.5), abs=0.03)
     drivers = made["network"].drivers("progression")
     shares = dict(zip(drivers["variable"], drivers["setting"] / drivers["observing"], strict=True))
-    assert (next(iter(shares)), shares["glucose"]) == ("BMI", pytest.approx(1 / 8, abs=0.02))
+    assert (next(iter(shares)), shares["glucose"]) == ("BMI", pytest.approx(0.1, abs=0.03))
     assert all(text in Path("diabetes.svg").read_text() for text in ("blood pressure", "100%"))
     assert antecede.load("diabetes.antecede").arcs == made["network"].arcs

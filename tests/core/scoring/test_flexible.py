@@ -37,6 +37,14 @@ def noise(count, rows=600):
     return np.random.default_rng(1).normal(size=(count, rows))
 
 
+def curved_table(seed, categories):
+    columns = linear_columns(seed, categories=categories)
+    columns["v5"] += 2 * np.cos(2 * (columns["v4"] - 4))
+    table = measured_table(columns)
+    assert flexible(table, curves=True).family("v5", ["v4"]) > flexible(table).family("v5", ["v4"])
+    return table
+
+
 def test_ranks_are_least_squares_on_normal_scores():
     columns = {name: np.exp(cells).round(1) for name, cells in linear_columns(1, 4).items()}
     ranked = measured_table(
@@ -73,7 +81,7 @@ def test_a_category_has_its_table_and_what_measurements_add():
 
 @pytest.mark.parametrize("target", [None, "v1", "v4"])
 def test_a_gain_is_the_same_to_the_last_bit_however_it_is_reached(target):
-    scorer = flexible(linear_table(3, categories=3), target, curves=True)
+    scorer = flexible(curved_table(3, categories=3), target, curves=True)
     for child, *parents, variable in permutations(range(6), 4):
         added = scorer.score_additions(child, parents)[variable]
         single = scorer.score_columns(child, [variable, *parents])
@@ -82,7 +90,7 @@ def test_a_gain_is_the_same_to_the_last_bit_however_it_is_reached(target):
 
 
 def test_counts_give_the_score_of_the_expanded_table():
-    table = linear_table(4, categories=2)
+    table = curved_table(4, categories=2)
     counts = np.random.default_rng(1).integers(1, 4, size=table.rows)
     counted, expanded = (
         flexible(each, ranks=True, curves=True)
@@ -123,6 +131,23 @@ def test_auto_finds_a_curve_where_bic_warns():
     plain = learned(columns, "bic")
     assert plain.arcs == []
     assert "Curved: 'b' against 'a'" in plain.notes[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_slight_bends_from_skewed_noise_turn_no_arcs(seed):
+    a, b, c, d, e = np.random.default_rng(seed).gamma(2, size=(5, 4000))
+    c += 0.7 * a - 0.7 * b
+    d += 0.7 * c
+    e += 0.5 * d - 0.6 * a
+    result = learned(dict(zip("abcde", (a, b, c, d, e), strict=True)))
+    assert sorted(map("".join, result.arcs)) == ["ac", "ae", "bc", "cd", "de"]
+    assert "These bends are slight" in result.notes[-1]
+
+
+def test_a_hidden_cause_of_everything_gets_a_warning():
+    hidden, *own = noise(7, 3000)
+    result = learned({name: hidden + cells for name, cells in zip("abcdef", own, strict=True)})
+    assert "joins 15 of the 15 pairs" in result.notes[-1]
 
 
 def test_categories_may_interact_beside_a_measurement():

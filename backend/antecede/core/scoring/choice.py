@@ -83,7 +83,7 @@ def _flexibility(table: Table) -> tuple[dict[str, bool], list[str]]:
     needs_tables = narrow or max(states, default=0) > 2 or len(states) > size / 2
     options = {
         "ranks": shapes.ranks_fit_better,
-        "curves": narrow and bool(shapes.curved),
+        "curves": narrow and bool(shapes.strongly_curved),
         "tables": len(states) > 1 and needs_tables,
     }
     reasons = {

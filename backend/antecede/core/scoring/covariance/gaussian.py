@@ -6,7 +6,7 @@ log-likelihood by −cases / 2 · (log det R[parents and child] − log det R[pa
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import cache
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from numpy import uint64 as unsigned
 from numpy.typing import NDArray
 
 from antecede.core.compiler import inlined, kernel
+from antecede.core.network import Arc
 from antecede.core.scoring.covariance.moments import RIDGE, Moments, measure
 from antecede.core.scoring.metric import Ceiling, Formula, Linear
 from antecede.core.table import Table
@@ -178,23 +179,25 @@ def gaussian_formula(
     table: Table,
     parameter_cost: Callable[[float], float],
     *,
-    curves: bool = False,
+    curves: Collection[Arc] = (),
     target: str | None = None,
 ) -> Formula:
     """`parameter_cost(cases)` is the penalty for each coefficient, mean and variance.
 
-    With `curves`, a measured parent is a spline. A `target` pays less for its parents.
+    Each parent in `curves` is a spline to each child in them. A `target` takes no part in a curve,
+    and pays less for its parents.
     """
-    moments = measure(table, [name for name in table.numbers if curves and name != target])
+    curves = [pair for pair in curves if target not in pair]
+    moments = measure(table, {parent for parent, _ in curves})
     widths, columns = moments.widths, int(moments.starts[-1])
     costs = np.array([parameter_cost(cases) for cases in moments.cases])
     entropies = (moments.varying * math.log(2 * math.pi * math.e) + moments.log_variances) / 2
     measured = np.array([name in table.numbers for name in table.variables])
     alone = -moments.cases * entropies - costs * moments.varying * (1 + measured)
-    bend_costs = np.minimum(costs, _BEND_COST) * widths
+    bent = np.isin(range(len(widths)), [table.index[child] for _, child in curves])
+    bend_costs = np.where(bent, np.minimum(costs, _BEND_COST) * widths, np.inf)
     if target is not None:
         costs[table.index[target]] = min(costs[table.index[target]], _TARGET_COST)
-        bend_costs[table.index[target]] = np.inf
     state = Gaussian(
         moments,
         alone,

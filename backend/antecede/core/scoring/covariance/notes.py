@@ -1,5 +1,6 @@
 """What a network of measurements may have got wrong, in sentences."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -14,6 +15,7 @@ _NAMED = 3
 _ROWS_FOR_SUMS = 1000
 _EXACT = 1e-6  # the share of a variance that is left of a sum, after rounding
 _FEW_CASES = 30
+_DENSE_SHARE, _DENSE_ARCS = 0.6, 12
 
 
 def measurement_notes(
@@ -36,22 +38,34 @@ def measurement_notes(
         )
     if shapes.curved:
         pairs = _listed([f"'{other}' against '{one}'" for one, other in shapes.curved])
-        yield f"Curved: {pairs}. " + (
-            "The arcs allow for curves, but coefficients and predictions use straight lines."
-            if handled.curves
-            else "Straight lines may miss such arcs, or add false ones beside them. Try the "
-            "Flexible metric with curves, or bins."
-        )
+        yield f"Curved: {pairs}. {_about_curves(bool(shapes.strongly_curved), handled.curves)}"
     if sums := list(_exact_sums(table, arcs)):
         yield (
             f"Exact copies or sums: {_listed(sums)}. The data cannot tell which of these columns "
             "another depends on, or which way their arcs point. Leave out the derived ones."
+        )
+    possible = math.comb(len(table.variables), 2)
+    if len(arcs) >= max(_DENSE_SHARE * possible, _DENSE_ARCS):
+        yield (
+            f"The network joins {len(arcs):,} of the {possible:,} pairs of variables. A hidden "
+            "cause or pooled groups do that: it may predict well, but single arcs mean little."
         )
     if table.cases < max(len(table.variables), _FEW_CASES):
         yield (
             f"{table.cases:,.0f} cases are few for {len(table.variables):,} variables. Weak arcs "
             "are missed and some are chance: measure confidence before you rely on one."
         )
+
+
+def _about_curves(strong: bool, followed: bool) -> str:
+    if not strong:
+        return "These bends are slight, and are taken as straight lines. Bins would follow them."
+    if followed:
+        return "The arcs allow for strong curves, but coefficients and predictions do not."
+    return (
+        "Straight lines may miss such arcs, or add false ones beside them. Try the Flexible metric "
+        "with curves, or bins."
+    )
 
 
 def _listed(items: Sequence[str]) -> str:

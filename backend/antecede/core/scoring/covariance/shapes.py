@@ -1,6 +1,7 @@
 """A quick look at what would mislead a straight-line model: skew, spikes and curves."""
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,7 @@ _NORMAL_LIKE = 0.95  # the correlation with its own normal scores above which a 
 _OUTLIER_SHARE = 0.2  # of a column's variance, in one row
 _SPIKE_SHARE, _SPIKE_HEIGHT = 0.2, 3  # of the rows, and as a multiple of the next commonest value
 _LEAST_BEND = 0.02  # the share of a variance that a curve must explain beyond a line
+_STRONG_BEND = 0.1  # the share that skewed noise around straight lines seldom mimics
 
 
 class Shapes(NamedTuple):
@@ -23,6 +25,7 @@ class Shapes(NamedTuple):
     spikes: dict[str, float]  # the value that many rows have
     ranks_fit_better: bool
     curved: list[tuple[str, str]]  # the clearest first
+    strongly_curved: list[tuple[str, str]]
 
 
 def find_shapes(table: Table, ranks: bool | None = None) -> Shapes:
@@ -31,7 +34,7 @@ def find_shapes(table: Table, ranks: bool | None = None) -> Shapes:
     columns = {n: table.numbers[n][rows] for n in table.variables if n in table.numbers}
     columns = {name: values for name, values in columns.items() if _is_judged(values)}
     if not columns:
-        return Shapes([], {}, False, [])
+        return Shapes([], {}, False, [], [])
     names = list(columns)
     values = np.array([_standardised(columns[name]) for name in names])
     scores = np.array([_standardised(_ranked(columns[name])) for name in names])
@@ -44,12 +47,18 @@ def find_shapes(table: Table, ranks: bool | None = None) -> Shapes:
     plain, ranked = (np.vstack([part[kept], *states.values()]) for part in (values, scores))
     better = bool(outlying.any() or (skewed.any() and _tree_fit(ranked) > _tree_fit(plain)))
     owners = [*(names[at] for at in kept), *(name for name, own in states.items() for _ in own)]
-    pairs = _curved(ranked if (better if ranks is None else ranks) else plain, len(kept))
+    bent = _curved(ranked if (better if ranks is None else ranks) else plain, len(kept))
+    strong = [pair for pair, share in bent.items() if share > _STRONG_BEND]
+
+    def named(pairs: Iterable[tuple[int, int]]) -> list[tuple[str, str]]:
+        return list(dict.fromkeys((owners[one], owners[other]) for one, other in pairs))
+
     return Shapes(
         [name for name, found in zip(names, skewed, strict=True) if found],
         {name: spike for name in names if (spike := _spike(columns[name])) is not None},
         better,
-        list(dict.fromkeys((owners[one], owners[other]) for one, other in pairs)),
+        named(bent),
+        named(strong),
     )
 
 
@@ -126,8 +135,8 @@ def _bend_shares(column: Floats, columns: Floats) -> Floats:
     return np.asarray(((columns @ basis[:, 2:]) ** 2).sum(axis=1))
 
 
-def _curved(columns: Floats, measured: int) -> list[tuple[int, int]]:
-    """Pairs of a measurement, one of the first columns, and a column that follows it in a curve.
+def _curved(columns: Floats, measured: int) -> dict[tuple[int, int], float]:
+    """A measurement among the first columns, a column that follows it in a curve, and the bend.
 
     A line with skewed noise looks bent from its far end. So a pair counts only if it is bent from
     both ends, or if the bend explains more than the line does.
@@ -141,4 +150,4 @@ def _curved(columns: Floats, measured: int) -> list[tuple[int, int]]:
     clear = (evidence > by_chance) & (bend > _LEAST_BEND)
     counts = clear & ((bend > line) | (by_chance / 2 < evidence.T)) & (bend >= bend.T)
     pairs = np.argwhere(counts)[np.argsort(-bend[counts], kind="stable")]
-    return [(one, other) for one, other in pairs.tolist()]
+    return {(one, other): float(bend[one, other]) for one, other in pairs.tolist()}

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pydantic import Field
 
 from antecede.core.scoring.covariance.gaussian import gaussian_formula
+from antecede.core.scoring.covariance.shapes import find_shapes
 from antecede.core.scoring.covariance.tables import blend, categories_of
 from antecede.core.scoring.covariance.transforms import normal_scores
 from antecede.core.scoring.metric import Formula, Metric, MetricOptions
@@ -22,7 +23,7 @@ class FlexibleOptions(MetricOptions):
     curves: bool = Field(
         False,
         title="Curves",
-        description="Let a measurement act on its children along a curve. This is slower.",
+        description="Follow the relations that are strongly curved. This is slower.",
     )
     tables: bool = Field(
         True,
@@ -41,7 +42,9 @@ def _formula(table: Table, options: FlexibleOptions, target: str | None = None) 
     if options.ranks:
         scores = {name: normal_scores(v, table.weights) for name, v in table.numbers.items()}
         table = replace(table, numbers=scores)
-    gaussian = gaussian_formula(table, _parameter_cost, curves=options.curves, target=target)
+    # Splines everywhere would turn arcs around: a line with skewed noise is bent from its far end.
+    curves = find_shapes(table, ranks=False).strongly_curved if options.curves else []
+    gaussian = gaussian_formula(table, _parameter_cost, curves=curves, target=target)
     if not options.tables or len(table.variables) - len(table.numbers) < 2:
         return gaussian
     return blend(table, gaussian, BAYES.formula(categories_of(table), BAYES.options()), target)
