@@ -34,7 +34,8 @@ export function heatMapOption(
   const cells = heatCells(heatMap, order).filter(([column, row]) => !ants || column !== row);
   // Pheromone levels differ by little, so the colours span just the levels that occur.
   const levels = ants ? cells.map(([, , level = 0]) => level) : [0, 100];
-  const labels = { fontSize: 9, interval: 0, hideOverlap: false, formatter: nodeLabel };
+  const formatter = (name: string): string => nodeLabel(name);
+  const labels = { fontSize: 9, interval: 0, hideOverlap: false, formatter };
   const positions = {
     name: "Position in the ordering",
     nameLocation: "middle",
