@@ -1,5 +1,5 @@
 import react from "@vitejs/plugin-react";
-import { defineConfig } from "vitest/config";
+import { defineConfig } from "vite";
 
 export default defineConfig({
   plugins: [react()],
@@ -14,6 +14,5 @@ export default defineConfig({
     chunkSizeWarningLimit: 1000,
     reportCompressedSize: false,
   },
-  test: { testTimeout: 60_000 },
   server: { proxy: { "/api": { target: "http://127.0.0.1:8000", changeOrigin: false } } },
 });

@@ -57,8 +57,12 @@ def assert_one_unbroken_plot(events, finished=True):
     assert numbers == list(range(1, len(numbers) + 1))
     snapshots = [snapshot for event in events for snapshot in event["snapshots"]]
     assert [snapshot["phase"] for snapshot in snapshots].count("start") == 1
-    for axis in ("evaluations", "factor_evaluations", "seconds", "score"):
+    for axis in ("evaluations", "factor_evaluations", "seconds"):
         values = [snapshot[axis] for snapshot in snapshots]
         assert values == sorted(values), axis
+    # Where gaps are filled, each round scores another table, and so does the end.
+    scored = snapshots[:-1] if snapshots[-1]["round"] else snapshots
+    scores = [(snapshot["round"], snapshot["score"]) for snapshot in scored]
+    assert scores == sorted(scores)
     ends = [place for place, snapshot in enumerate(snapshots, 1) if snapshot["stop_reason"]]
     assert ends == ([len(snapshots)] if finished else [])

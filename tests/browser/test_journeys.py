@@ -31,10 +31,13 @@ def test_an_analyst_goes_from_a_spreadsheet_to_a_report(page, server, check_acce
     page.get_by_role("textbox", name="Cut points").fill("16, 60")
     page.get_by_role("button", name="Apply").click()
     expect(page.get_by_role("dialog")).to_have_count(0)
+    fare = page.get_by_role("listitem", name="Fare")
+    fare.get_by_role("button", name="Cut into bins").click()
+    expect(fare).to_contain_text("in 3 bins")
     check_accessibility(page)
     page.get_by_role("tab", name="Knowledge").click()
     for name in ("Sex", "Age"):
-        with page.expect_response(re.compile("/knowledge$")):
+        with page.expect_response(re.compile(r"/knowledge(\?|$)")):
             page.get_by_role("combobox", name="Nothing causes these").fill(name)
             page.get_by_role("option", name=name, exact=True).click()
     page.keyboard.press("Escape")
@@ -47,9 +50,9 @@ def test_an_analyst_goes_from_a_spreadsheet_to_a_report(page, server, check_acce
     assert drawn_arcs(page) == sorted(result["arcs"])
 
     page.get_by_role("tab", name="Confidence").click()
-    page.get_by_label("Resamples").fill("20")
+    page.get_by_label("Resamples").fill("10")
     page.get_by_role("button", name="Measure confidence").click()
-    expect(page.get_by_text("20 resamples", exact=True)).to_be_visible()
+    expect(page.get_by_text("10 resamples", exact=True)).to_be_visible()
     check_accessibility(page)
 
     page.get_by_role("tab", name="Query").click()

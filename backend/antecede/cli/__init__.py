@@ -1,5 +1,6 @@
 """The `antecede` command. Each command imports what is heavy only when it runs."""
 
+import os
 import sys
 from importlib.metadata import version
 from typing import Annotated
@@ -41,6 +42,8 @@ def _antecede(
 
 
 def main() -> None:
+    # Our matrices are small and each core has a worker, so more threads only wait for each other.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         app(prog_name="antecede")
     except InputError as error:

@@ -144,6 +144,13 @@ def test_slight_bends_from_skewed_noise_turn_no_arcs(seed):
     assert "These bends are slight" in result.notes[-1]
 
 
+def test_a_skewed_link_to_a_category_gets_a_warning():
+    a, b, c = noise(3, 2000)
+    columns = {"a": a > 0, "b": np.exp(2 * (a > 0) + b), "c": 2 * (a > 0) + b + c > 1}
+    result = learned(columns, knowledge={"tiers": [["a"], ["b"], ["c"]]})
+    assert any(note.startswith("Skewed, and between other variables: 'b'") for note in result.notes)
+
+
 def test_a_hidden_cause_of_everything_gets_a_warning():
     hidden, *own = noise(7, 3000)
     result = learned({name: hidden + cells for name, cells in zip("abcdef", own, strict=True)})

@@ -29,6 +29,13 @@ def measurement_notes(
             f"Skewed or with outliers: {_listed(skewed)}. A few "
             "rows may then decide the arcs. The Flexible metric with ranks guards against that."
         )
+    steering = {parent for parent, child in arcs if child not in table.numbers}
+    steering &= {child for _, child in arcs}
+    if handled.ranks and (links := [f"'{name}'" for name in shapes.skewed if name in steering]):
+        yield (
+            f"Skewed, and between other variables: {_listed(links)}. Answers use straight lines "
+            "there, so probabilities can be several points off. Bins follow the data more closely."
+        )
     if shapes.spikes:
         spikes = _listed([f"'{name}' at {value:g}" for name, value in shapes.spikes.items()])
         yield (
