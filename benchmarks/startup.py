@@ -15,7 +15,12 @@ from benchmarks.tables import print_head, print_row
 
 _ANTECEDE = str(Path(sys.executable).with_name("antecede"))
 _YARDSTICK = "import numpy, numba, polars"
-_PYAGRUM = "import pyagrum; pyagrum.BNLearner('asia.csv').useGreedyHillClimbing().learnDAG()"
+_PYAGRUM = """
+import pyagrum
+learner = pyagrum.BNLearner("asia.csv")
+learner.useGreedyHillClimbing()
+learner.learnDAG()
+"""
 _BNLEARN = "bnlearn::tabu(read.csv('asia.csv', colClasses = 'factor'))"
 _PGMPY = """
 import pandas

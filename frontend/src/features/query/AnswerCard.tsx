@@ -1,4 +1,4 @@
-import { Button, Text, UnstyledButton } from "@mantine/core";
+import { Button, Text } from "@mantine/core";
 import { useState, type ReactElement, type ReactNode } from "react";
 
 import { formatMeasure } from "../../components/format";
@@ -55,8 +55,10 @@ function StateRow(props: AnswerCardProps & { state: string }): ReactElement {
   const [before, now] = [prior[state] ?? 0, posterior?.[state]];
   return (
     <>
-      <UnstyledButton
-        className={classes.state}
+      {/* A plain button: a hundred of Mantine's take longer to draw than the answer to come. */}
+      <button
+        type="button"
+        className={`${classes.state} mantine-focus-auto`}
         aria-pressed={state === given?.value}
         title={`Prior: ${formatPercent(before)}`}
         onClick={() => onToggle(state)}
@@ -67,7 +69,7 @@ function StateRow(props: AnswerCardProps & { state: string }): ReactElement {
           <span className={classes.prior} style={{ width: `${before * 100}%` }} />
         </span>
         <span className={classes.value}>{now === undefined ? "–" : formatPercent(now)}</span>
-      </UnstyledButton>
+      </button>
       <Beside {...props} of={state} word={formatPercent} />
     </>
   );
