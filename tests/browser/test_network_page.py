@@ -269,7 +269,7 @@ def test_a_network_file_opens_without_data(page, server, check_accessibility):
     expect(page.get_by_role("table", name="Networks")).to_contain_text("Opened without data")
     check_accessibility(page)
     page.get_by_label("Open a network file").set_input_files(
-        {"name": "chest.bif", "mimeType": "text/plain", "buffer": bif}
+        {"name": "short-lived.bif", "mimeType": "text/plain", "buffer": bif}
     )
 
     card(page, "smoke").get_by_role("button", name="yes").click()
@@ -284,7 +284,7 @@ def test_a_network_file_opens_without_data(page, server, check_accessibility):
     page.get_by_role("button", name="More actions").click()
     page.get_by_role("menuitem", name="Delete").click()
     page.get_by_role("dialog").get_by_role("button", name="Delete").click()
-    expect(page.get_by_role("table", name="Networks")).not_to_contain_text("chest")
+    expect(page.get_by_role("table", name="Networks")).not_to_contain_text("short-lived")
 
 
 def test_an_averaged_network_is_queried_and_compared(page, server, trial):
