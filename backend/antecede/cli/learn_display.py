@@ -62,7 +62,7 @@ def print_lines(lines: Iterable[str]) -> None:
 
 
 def announce_compiling() -> None:
-    words = "Compiling the search. This takes up to a minute, once."
+    words = "Compiling the search. This takes about half a minute, once."
     before_compiling(lambda: print(words, file=sys.stderr))
 
 

@@ -6,10 +6,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeAlias, TypeVar, cast
 
-import numba
 import numpy as np
 from numba.core import event
 
+from antecede.core.linking import Kernel
 from antecede.core.machine_code import KernelFiles, digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -17,10 +17,13 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # A NumPy record or an array of them. Kernels get it by reference, and name fields as attributes.
 Record: TypeAlias = Any
 
-
-def _widen(kind: object) -> object:
-    fits = isinstance(kind, numba.types.Integer) and kind != numba.uint64
-    return numba.int64 if fits else kind
+_OPTIONS: dict[str, object] = {
+    "nopython": True,
+    "nogil": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "_nrt": False,  # A kernel then cannot allocate, and pays for no reference counting.
+}
 
 
 def _compile(function: Function, **inlining: bool | str) -> Function:
@@ -29,17 +32,8 @@ def _compile(function: Function, **inlining: bool | str) -> Function:
         names = [(part.__module__, part.__qualname__) for part in made_of if callable(part)]
         function.__qualname__ += f"_{digest(names)[:8]}"
 
-    # Without Numba's runtime a kernel cannot allocate, and pays for no reference counting.
-    dispatcher = numba.njit(
-        nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=False, **inlining
-    )(function)
+    dispatcher = Kernel(function, _OPTIONS | inlining)
     dispatcher._cache = KernelFiles(dispatcher)
-
-    # Left alone, Numba compiles a kernel again for each width and each literal of an integer.
-    resolve = dispatcher.get_call_template
-    dispatcher.get_call_template = lambda kinds, keywords: resolve(
-        tuple(map(_widen, kinds)), keywords
-    )
     return cast(Function, dispatcher)
 
 
