@@ -18,7 +18,7 @@ from tests.deployments import Server, wait_until
 STOPWATCH = """
 const seen = (selector) => document.querySelector(selector);
 const stages = {
-    point: () => seen('[aria-label^="Convergence plot"]'),
+    point: () => location.pathname.startsWith("/runs") && seen('[aria-label^="Convergence plot"]'),
     graph: () => seen('[aria-label^="Network of"][aria-busy=false]:not([aria-label$=" 0 arcs"])'),
     move: () => seen("p[role=status]")?.textContent.includes("Last move"),
     answer: () => !seen("[aria-label=Computing]") && performance.getEntriesByType("resource")

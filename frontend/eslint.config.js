@@ -15,6 +15,7 @@ export default defineConfig(
       "no-restricted-imports": [
         "error",
         { name: "@mantine/core", importNames: ["NumberInput"], message: "Use NumberField." },
+        { name: "react-router", importNames: ["useSearchParams"], message: "Use useUrlState." },
       ],
       "react-hooks/exhaustive-deps": "error",
       "@typescript-eslint/explicit-module-boundary-types": "error",

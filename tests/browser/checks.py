@@ -92,9 +92,12 @@ def as_number(text):
 
 
 def run_shown(page, server):
-    """The run whose page is opening, once the page says that it has ended."""
-    expect(page.get_by_role("status", name="Status")).to_have_text(re.compile("Finished|Stopped"))
-    return server.get_run(urlsplit(page.url).path.split("/")[2])
+    """The run whose page is opening, once it has ended and the page says so."""
+    status, ended = page.get_by_role("status", name="Status"), re.compile("Finished|Stopped")
+    expect(status).to_have_text(ended)  # It may still be that of the run before.
+    run = server.wait_for_run(urlsplit(page.url).path.split("/")[2])
+    expect(status).to_have_text(ended)
+    return run
 
 
 def read_plot(page, ending_at=None):

@@ -1,13 +1,15 @@
 /** Numbers and times as every page words them. */
 
+// By decimals. Making one takes far longer than using it.
+const formats: Intl.NumberFormat[] = [];
+
 export function formatNumber(value: number, decimals = 0): string {
-  return value
-    .toLocaleString("en", {
-      minimumFractionDigits: decimals,
-      maximumFractionDigits: decimals,
-      signDisplay: "negative",
-    })
-    .replace("-", "−");
+  const format = (formats[decimals] ??= new Intl.NumberFormat("en", {
+    minimumFractionDigits: decimals,
+    maximumFractionDigits: decimals,
+    signDisplay: "negative",
+  }));
+  return format.format(value).replace("-", "−");
 }
 
 export function formatScore(score: number): string {

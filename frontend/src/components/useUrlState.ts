@@ -1,5 +1,5 @@
 import { useCallback, useSyncExternalStore } from "react";
-import { useLocation, useNavigate } from "react-router";
+import { useLocation } from "react-router";
 
 const listeners = new Set<() => void>();
 
@@ -8,33 +8,32 @@ function subscribe(listener: () => void): () => void {
   return () => listeners.delete(listener);
 }
 
-/** Changes query parameters in place; null removes one. */
-export function useUrlChange(): (changes: Record<string, string | null>) => void {
-  const navigate = useNavigate();
-  return useCallback(
-    (changes) => {
-      const parameters = new URLSearchParams(location.search);
-      for (const [name, value] of Object.entries(changes)) {
-        if (value === null) parameters.delete(name);
-        else parameters.set(name, value);
-      }
-      const search = parameters.size ? `?${parameters}` : "";
-      // The router follows a moment later, and a switch that waited for it would flick back.
-      history.replaceState(history.state, "", location.pathname + search);
-      for (const listener of listeners) listener();
-      void navigate({ search }, { replace: true, preventScrollReset: true });
-    },
-    [navigate],
-  );
+/**
+ * Changes query parameters in place; null removes one. The router is not told, since it would draw
+ * the whole page again, so read them with the hooks below and not with its own.
+ */
+export function changeUrl(changes: Record<string, string | null>): void {
+  const parameters = new URLSearchParams(location.search);
+  for (const [name, value] of Object.entries(changes)) {
+    if (value === null) parameters.delete(name);
+    else parameters.set(name, value);
+  }
+  const search = parameters.size ? `?${parameters}` : "";
+  history.replaceState(history.state, "", location.pathname + search);
+  for (const listener of listeners) listener();
+}
+
+export function useUrl<Value extends string | null>(
+  read: (parameters: URLSearchParams) => Value,
+): Value {
+  useLocation(); // To draw again after a link, or Back.
+  return useSyncExternalStore(subscribe, () => read(new URLSearchParams(location.search)));
 }
 
 /** State that lives in the address, so that a view can be reloaded and shared. */
 export function useUrlState(name: string): [string | null, (value: string | null) => void] {
-  useLocation(); // To draw again after a link, or Back.
-  const read = (): string | null => new URLSearchParams(location.search).get(name);
-  const current = useSyncExternalStore(subscribe, read);
-  const change = useUrlChange();
-  return [current, useCallback((value) => change({ [name]: value }), [change, name])];
+  const current = useUrl((parameters) => parameters.get(name));
+  return [current, useCallback((value) => changeUrl({ [name]: value }), [name])];
 }
 
 /** One of `choices`; the first where the address names none of them. */

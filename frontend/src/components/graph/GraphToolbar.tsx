@@ -8,8 +8,9 @@ import {
   IconZoomOut,
   type Icon,
 } from "@tabler/icons-react";
-import type { ReactElement, ReactNode } from "react";
+import { memo, type ReactElement, type ReactNode } from "react";
 
+import { SavePicture } from "../SavePicture";
 import type { GraphView } from "./view";
 
 interface GraphToolbarProps {
@@ -20,11 +21,12 @@ interface GraphToolbarProps {
   focused: boolean;
   onFocus: (focused: boolean) => void;
   controls?: ReactNode;
-  save: ReactNode;
+  fileName: string;
+  drawSvg: () => Promise<string>;
 }
 
-export function GraphToolbar(props: GraphToolbarProps): ReactElement {
-  const { view, variables, selected, onFind, focused, onFocus, controls, save } = props;
+export const GraphToolbar = memo(function GraphToolbar(props: GraphToolbarProps): ReactElement {
+  const { view, variables, selected, onFind, focused, onFocus, controls } = props;
   return (
     <Group gap={6} px="xs" pt="xs" pb={4}>
       <Group gap={4} wrap="nowrap">
@@ -55,12 +57,12 @@ export function GraphToolbar(props: GraphToolbarProps): ReactElement {
         <Tool icon={IconZoomOut} label="Zoom out" onClick={() => view.zoomBy(1 / 1.3)} />
         <Tool icon={IconMaximize} label="Fit the whole graph" onClick={() => view.fitWhole()} />
         <Tool icon={IconSitemap} label="Lay out again" onClick={() => view.layOutAgain()} />
-        {save}
+        <SavePicture subject="graph" fileName={props.fileName} drawSvg={props.drawSvg} />
       </Group>
       {controls && <Box ml={{ sm: "auto" }}>{controls}</Box>}
     </Group>
   );
-}
+});
 
 interface ToolProps {
   icon: Icon;

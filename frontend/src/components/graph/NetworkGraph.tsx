@@ -1,4 +1,5 @@
 import { Box, Button, Center, Group, Menu, Text } from "@mantine/core";
+import { useCallbackRef } from "@mantine/hooks";
 import {
   useEffect,
   useEffectEvent,
@@ -14,7 +15,6 @@ import {
 import { formatNumber } from "../format";
 import { Waiting } from "../Loaded";
 import { usePalette } from "../palette";
-import { SavePicture } from "../SavePicture";
 import { markovBlanket, neighbourhood, type ArcEnds, type GraphArc } from "./arcs";
 import type { Content } from "./Drawing";
 import type { Point } from "./geometry";
@@ -63,12 +63,11 @@ export function NetworkGraph(props: NetworkGraphProps): ReactElement {
     answered.current = variable === selected ? null : variable;
   }
 
-  function find(variable: string | null): void {
+  const find = useCallbackRef((variable: string | null) => {
     if (variable === null && selected !== null) attend();
     else props.onSelect(variable);
-  }
-
-  const drawSvg = async (): Promise<string> => (await import("./picture")).graphSvg(scene, content);
+  });
+  const drawSvg = useCallbackRef(async () => (await import("./picture")).graphSvg(scene, content));
   return (
     <Box h={props.height} display="flex" style={{ flexDirection: "column" }}>
       <GraphToolbar
@@ -79,7 +78,8 @@ export function NetworkGraph(props: NetworkGraphProps): ReactElement {
         focused={focused && selected !== null}
         onFocus={setFocused}
         controls={props.controls}
-        save={<SavePicture subject="graph" fileName={props.fileName} drawSvg={drawSvg} />}
+        fileName={props.fileName}
+        drawSvg={drawSvg}
       />
       <Box pos="relative" flex={1} mih={0}>
         <GraphPane

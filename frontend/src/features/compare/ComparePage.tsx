@@ -6,7 +6,7 @@ import { useAlgorithms, useMetrics } from "../../api/runs";
 import { ErrorAlert, Waiting } from "../../components/Loaded";
 import { Page } from "../../components/Page";
 import { Panel } from "../../components/Panel";
-import { useUrlChange, useUrlState } from "../../components/useUrlState";
+import { changeUrl, useUrlState } from "../../components/useUrlState";
 import { SheetPanel } from "../experiments/SheetPanel";
 import { RunsTable } from "../runs/RunsTable";
 import { AddNetwork } from "./AddNetwork";
@@ -19,7 +19,6 @@ import { useEntries } from "./useEntries";
 const NO_BASE = "none";
 
 export function ComparePage(): ReactElement {
-  const changeUrl = useUrlChange();
   const ids = {
     runs: parseIds(useUrlState("runs")[0]),
     networks: parseIds(useUrlState("networks")[0]),

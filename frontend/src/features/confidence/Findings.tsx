@@ -11,7 +11,7 @@ import { DifferencesTable } from "../../components/graph/DifferencesTable";
 import { overlay } from "../../components/graph/overlay";
 import { Loaded } from "../../components/Loaded";
 import { formatPercent } from "../../components/percent";
-import { useUrlChange, useUrlChoice } from "../../components/useUrlState";
+import { changeUrl, useUrlChoice } from "../../components/useUrlState";
 import { ExportMenu } from "../export/ExportMenu";
 import { runFiles } from "../export/files";
 import { structureFrom } from "../run/structures";
@@ -79,11 +79,10 @@ export function Findings({
 }
 
 function ThresholdSlider({ threshold }: { threshold: number }): ReactElement {
-  const change = useUrlChange();
   const [percent, setPercent] = useState(Math.round(threshold * 100));
   // Browsers refuse to change the address as often as a drag would.
   const apply = useDebouncedCallback(
-    (value: number) => change({ threshold: String(value / 100), network: "averaged" }),
+    (value: number) => changeUrl({ threshold: String(value / 100), network: "averaged" }),
     80,
   );
   return (

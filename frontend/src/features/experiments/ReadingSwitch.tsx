@@ -1,6 +1,6 @@
 import { Button, Group, SegmentedControl, Text } from "@mantine/core";
 import { useState, type ReactNode } from "react";
-import { useLocation, useNavigate } from "react-router";
+import { useNavigate } from "react-router";
 
 import { plural } from "../../components/format";
 import { Panel } from "../../components/Panel";
@@ -13,7 +13,6 @@ export function ReadingSwitch({ experiment }: { experiment: Experiment }): React
   const [unstarted, setUnstarted] = useState<string | null>(null);
   const start = useStartReading(id);
   const navigate = useNavigate();
-  const { search } = useLocation();
   const shown = readings.find(({ name }) => name === (unstarted ?? sample?.reading));
   if (!shown) return null;
 
@@ -22,7 +21,7 @@ export function ReadingSwitch({ experiment }: { experiment: Experiment }): React
       (each) => each.sample?.reading === reading && each.sample.network === sample?.network,
     );
     setUnstarted(sibling ? null : reading);
-    if (sibling && sibling.id !== id) void navigate(`/experiments/${sibling.id}${search}`);
+    if (sibling && sibling.id !== id) void navigate(`/experiments/${sibling.id}${location.search}`);
   }
 
   return (

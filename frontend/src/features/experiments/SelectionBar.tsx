@@ -1,7 +1,7 @@
 import { Group, NativeSelect, Space } from "@mantine/core";
 import type { ReactElement } from "react";
 
-import { useUrlChange } from "../../components/useUrlState";
+import { changeUrl } from "../../components/useUrlState";
 import { BY_CELL, heldParameter, type TabProps } from "./useSelection";
 
 interface SelectionBarProps extends TabProps {
@@ -14,7 +14,6 @@ interface SelectionBarProps extends TabProps {
 export function SelectionBar(props: SelectionBarProps): ReactElement {
   const { experiment, selection, measuring, grouping } = props;
   const { factors, held, varying, by } = selection;
-  const change = useUrlChange();
   const several = factors.length > 1;
   return (
     <Group gap="xs" role="group" aria-label="Cells to show">
@@ -28,7 +27,7 @@ export function SelectionBar(props: SelectionBarProps): ReactElement {
             maw={220}
             value={held[name] ?? ""}
             onChange={(event) =>
-              change({ [heldParameter(name)]: event.currentTarget.value || null, curves: null })
+              changeUrl({ [heldParameter(name)]: event.currentTarget.value || null, curves: null })
             }
             data={[{ value: "", label: "All" }, ...levels]}
           />
@@ -39,7 +38,7 @@ export function SelectionBar(props: SelectionBarProps): ReactElement {
           size="xs"
           label="Measure"
           value={experiment.measure.name}
-          onChange={(event) => change({ measure: event.currentTarget.value })}
+          onChange={(event) => changeUrl({ measure: event.currentTarget.value })}
           data={experiment.measures.map(({ name, title }) => ({ value: name, label: title }))}
         />
       )}
@@ -48,7 +47,7 @@ export function SelectionBar(props: SelectionBarProps): ReactElement {
           size="xs"
           label="Group runs by"
           value={by?.name ?? BY_CELL}
-          onChange={(event) => change({ by: event.currentTarget.value })}
+          onChange={(event) => changeUrl({ by: event.currentTarget.value })}
           data={[
             { value: BY_CELL, label: "Cell" },
             ...varying.map(({ name, title }) => ({ value: name, label: title })),

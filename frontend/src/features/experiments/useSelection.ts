@@ -1,6 +1,6 @@
 import { useMemo } from "react";
-import { useSearchParams } from "react-router";
 
+import { useUrl } from "../../components/useUrlState";
 import { factorsOf, mostLevelsFirst, onlyWith, type Factor, type Numbered } from "./cells";
 import type { Experiment } from "./queries";
 
@@ -25,8 +25,9 @@ export function heldParameter(factor: string): string {
 }
 
 export function useSelection({ cells: all }: Experiment): Selection {
-  const [parameters] = useSearchParams();
+  const search = useUrl(String);
   return useMemo(() => {
+    const parameters = new URLSearchParams(search);
     const factors = factorsOf(all);
     const held = Object.fromEntries(
       factors.flatMap(({ name, levels }) =>
@@ -46,7 +47,7 @@ export function useSelection({ cells: all }: Experiment): Selection {
     const fallback = wanted !== BY_CELL && cells.length > MOST_UNPOOLED ? widest : null;
     const by = varying.find(({ name }) => name === wanted) ?? fallback ?? null;
     return { factors, held, cells, varying, by };
-  }, [all, parameters]);
+  }, [all, search]);
 }
 
 export interface TabProps {

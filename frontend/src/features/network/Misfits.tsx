@@ -6,12 +6,11 @@ import { api, unwrap } from "../../api/client";
 import { atNetwork } from "../../api/networks";
 import { formatNumber, plural } from "../../components/format";
 import { Loaded } from "../../components/Loaded";
-import { useUrlChange } from "../../components/useUrlState";
+import { changeUrl } from "../../components/useUrlState";
 import type { Study } from "./useStudy";
 
 /** Pairs of variables whose dependence in the data the network fails to reproduce. */
 export function Misfits({ network, onEnds }: Study): ReactElement {
-  const changeUrl = useUrlChange();
   const query = useQuery({
     queryKey: ["misfit", network.id],
     queryFn: ({ signal }) =>

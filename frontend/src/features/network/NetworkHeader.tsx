@@ -1,10 +1,10 @@
 import { ActionIcon, Anchor, Badge, Group, Menu, Title } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
 import { IconDots } from "@tabler/icons-react";
-import type { ReactElement } from "react";
+import { memo, type ReactElement } from "react";
 import { Link } from "react-router";
 
-import { wordOrigin, type Network } from "../../api/networks";
+import { wordOrigin, type Network, type Pair } from "../../api/networks";
 import { titleOf, useMetrics } from "../../api/runs";
 import { askName } from "../../components/askName";
 import { wordShares, wordUncompared } from "../../components/ComparisonFigures";
@@ -16,16 +16,19 @@ import { networkFiles } from "../export/files";
 import { OtherNotes } from "../run/OtherNotes";
 import classes from "../run/RunFrame.module.css";
 import { useDeleteNetwork, useNetworkChange } from "./changes";
-import type { Editing } from "./useEditing";
+import type { Refit } from "./useEditing";
 
 interface NetworkHeaderProps {
   network: Network;
-  editing: Editing;
+  unsavedEdits: number;
+  /** With those edits made, and the score once it is known. */
+  arcs: Pair[] | undefined;
+  refit: Refit | undefined;
 }
 
-export function NetworkHeader({ network, editing }: NetworkHeaderProps): ReactElement {
+export const NetworkHeader = memo(function NetworkHeader(props: NetworkHeaderProps): ReactElement {
+  const { network, unsavedEdits, arcs, refit } = props;
   const { name, dataset_id, run_id, source_network_id, origin, comparison } = network;
-  const { edits, arcs, refit } = editing;
   useDocumentTitle(`${name} · Antecede`);
   const metric = titleOf(useMetrics().data, network.metric ?? "");
   const score = arcs ? refit?.score : network.score;
@@ -41,7 +44,7 @@ export function NetworkHeader({ network, editing }: NetworkHeaderProps): ReactEl
           <Title order={1} fz={20} lineClamp={2}>
             {name}
           </Title>
-          {arcs && <Badge color="yellow">{plural(edits.length, "unsaved edit")}</Badge>}
+          {arcs && <Badge color="yellow">{plural(unsavedEdits, "unsaved edit")}</Badge>}
         </Group>
         <div className={classes.outcome}>
           {wordOrigin(network)}
@@ -90,7 +93,7 @@ export function NetworkHeader({ network, editing }: NetworkHeaderProps): ReactEl
       </Group>
     </div>
   );
-}
+});
 
 function MoreActions({ network }: { network: Network }): ReactElement {
   const { id, name, origin, run_id } = network;

@@ -35,10 +35,11 @@ export function NetworkPage(): ReactElement {
 
 function NetworkView({ network }: { network: Network }): ReactElement {
   const study = useStudy(network);
+  const { edits, arcs, refit } = study.editing;
   const [tab, setTab] = useUrlChoice("tab", TABS);
   return (
     <div className={classes.page}>
-      <NetworkHeader network={network} editing={study.editing} />
+      <NetworkHeader network={network} unsavedEdits={edits.length} {...{ arcs, refit }} />
       <Notes notes={network.warnings} first={2} />
       <div className={classes.columns}>
         <Paper component="section" aria-label="Graph" withBorder className={classes.graph}>

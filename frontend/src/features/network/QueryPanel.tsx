@@ -1,4 +1,5 @@
 import { SegmentedControl, Stack, Text } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
 import type { ReactElement } from "react";
 
 import { ErrorAlert, Loaded } from "../../components/Loaded";
@@ -10,6 +11,7 @@ import classes from "./NetworkPage.module.css";
 import type { Answer } from "./useAnswers";
 import type { Study } from "./useStudy";
 
+const GRACE_MS = 150;
 const MODES = [
   { value: "observed", label: "Observe" },
   { value: "set", label: "Set" },
@@ -21,8 +23,10 @@ const HINTS: Record<Mode, string> = {
 
 export function QueryPanel(props: Study): ReactElement {
   const { variables, question, onAsk, mode, onMode, priors, posteriors, selected } = props;
-  const answer = posteriors.isPlaceholderData ? undefined : posteriors.data?.answer;
   const last = posteriors.data?.answer;
+  // Most answers come within a few frames, and cards that emptied meanwhile would flicker.
+  const [overdue] = useDebouncedValue(posteriors.isPlaceholderData, GRACE_MS);
+  const answer = overdue && posteriors.isPlaceholderData ? undefined : last;
   const busy = posteriors.isFetching;
   return (
     <Stack gap="xs">

@@ -1,4 +1,9 @@
-import { keepPreviousData, useQuery, type UseQueryResult } from "@tanstack/react-query";
+import {
+  keepPreviousData,
+  useQuery,
+  type FetchQueryOptions,
+  type UseQueryResult,
+} from "@tanstack/react-query";
 
 import { api, unwrap, type Schemas } from "../../api/client";
 import { atNetwork, type Pair } from "../../api/networks";
@@ -12,22 +17,30 @@ export interface Answered {
   answer: Answer;
 }
 
-/** The last answer stays up until the next. `arcs` are those that are drawn. */
+/** `arcs` are those that are drawn. */
+export function answerQuery(
+  id: string,
+  arcs: Pair[],
+  question: Question,
+): FetchQueryOptions<Answered> {
+  const [observed, set] = [valuesOf(question, "observed"), valuesOf(question, "set")];
+  const body = { arcs, evidence: Object.fromEntries(observed), do: Object.fromEntries(set) };
+  return {
+    queryKey: ["network answer", id, arcs, observed, set],
+    async queryFn({ signal }) {
+      const call = api.POST("/api/networks/{network_id}/query", { ...atNetwork(id), body, signal });
+      return { question, answer: await unwrap(call) };
+    },
+    structuralSharing: false,
+    staleTime: Infinity,
+  };
+}
+
+/** The last answer stays up until the next. */
 export function useAnswered(
   id: string,
   arcs: Pair[],
   question: Question,
 ): UseQueryResult<Answered> {
-  const evidence = Object.fromEntries(valuesOf(question, "observed"));
-  const body = { arcs, evidence, do: Object.fromEntries(valuesOf(question, "set")) };
-  return useQuery({
-    queryKey: ["network answer", id, arcs, [...question]],
-    async queryFn({ signal }) {
-      const call = api.POST("/api/networks/{network_id}/query", { ...atNetwork(id), body, signal });
-      return { question, answer: await unwrap(call) };
-    },
-    placeholderData: keepPreviousData,
-    structuralSharing: false,
-    staleTime: Infinity,
-  });
+  return useQuery({ ...answerQuery(id, arcs, question), placeholderData: keepPreviousData });
 }

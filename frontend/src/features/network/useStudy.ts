@@ -1,11 +1,11 @@
-import type { UseQueryResult } from "@tanstack/react-query";
+import { useQueryClient, type UseQueryResult } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 
 import type { Network, Pair } from "../../api/networks";
 import { useUrlChoice, useUrlState } from "../../components/useUrlState";
 import { NO_QUESTION, type Mode, type Question, type Variable } from "../query/question";
 import { useQuestion } from "../query/useQuestion";
-import { useAnswered, type Answered } from "./useAnswers";
+import { answerQuery, useAnswered, type Answered } from "./useAnswers";
 import { useEditing, type Editing } from "./useEditing";
 
 /** The two ends of the arc in hand, which need not exist yet. */
@@ -52,10 +52,18 @@ export function useStudy(network: Network): Study {
   const [selected, onSelect] = useUrlState("variable");
   const [target, onTarget] = useUrlState("target");
   const [mode, onMode] = useUrlChoice("mode", ["observed", "set"]);
-  const [question, onAsk] = useQuestion(variables);
+  const [question, write] = useQuestion(variables);
+  const client = useQueryClient();
   const [ends, onEnds] = useState<Ends>({ from: null, to: null });
   const editing = useEditing(network, names);
   const arcs = editing.arcs ?? network.arcs;
+
+  function onAsk(next: Question): void {
+    // So that the server works while the page draws the click.
+    void client.prefetchQuery({ ...answerQuery(network.id, arcs, next), retry: false });
+    write(next);
+  }
+
   return {
     ...{ network, arcs, names, variables, onSelect, onTarget, mode, onMode, question, onAsk },
     ...{ editing, ends, onEnds },

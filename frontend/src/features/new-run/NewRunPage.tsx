@@ -1,10 +1,11 @@
 import type { ReactElement, ReactNode } from "react";
-import { useParams, useSearchParams } from "react-router";
+import { useParams } from "react-router";
 
 import { useDataset } from "../../api/datasets";
 import { useAlgorithms, useMetrics, useRun, type RunRequest } from "../../api/runs";
 import { Loaded } from "../../components/Loaded";
 import { Page } from "../../components/Page";
+import { useUrlState } from "../../components/useUrlState";
 import { sameSettings } from "../run/repeat";
 import { readOrdering } from "../workbench/ordering";
 import { RunForm } from "./RunForm";
@@ -12,7 +13,7 @@ import { RunForm } from "./RunForm";
 /** `?from=RUN` starts with that run's data and settings, and `&ordering=` from that ordering. */
 export function NewRunPage(): ReactElement {
   const { id = "" } = useParams();
-  const from = useSearchParams()[0].get("from");
+  const [from] = useUrlState("from");
   return from ? <FromRun id={from} /> : <FromDataset id={id} />;
 }
 
@@ -50,7 +51,7 @@ interface NewRunProps {
 
 function NewRun({ datasetName, variables, initial, subtitle }: NewRunProps): ReactElement {
   const metricsQuery = useMetrics();
-  const ordering = readOrdering(useSearchParams()[0].get("ordering"), variables.length);
+  const ordering = readOrdering(useUrlState("ordering")[0], variables.length);
   const startFrom = ordering?.map((column) => variables[column] ?? "") ?? null;
   return (
     <Page

@@ -1,5 +1,5 @@
 import { Button, Text } from "@mantine/core";
-import { useState, type ReactElement, type ReactNode } from "react";
+import { memo, useState, type ReactElement, type ReactNode } from "react";
 
 import { formatMeasure } from "../../components/format";
 import { NumberField } from "../../components/NumberField";
@@ -24,11 +24,11 @@ interface AnswerCardProps extends CardAnswer {
   given?: { mode: Mode; value: Value };
   mode: Mode;
   selected: boolean;
-  onToggle: (state: string) => void;
-  onNumber: (value: number | null) => void;
+  onToggle: (name: string, state: string) => void;
+  onNumber: (name: string, value: number | null) => void;
 }
 
-export function AnswerCard(props: AnswerCardProps): ReactElement {
+export const AnswerCard = memo(function AnswerCard(props: AnswerCardProps): ReactElement {
   const { variable, given, selected, unsupported } = props;
   return (
     <div
@@ -48,10 +48,10 @@ export function AnswerCard(props: AnswerCardProps): ReactElement {
       {variable.takesNumbers && <NumberForm key={String(given?.value)} {...props} />}
     </div>
   );
-}
+});
 
 function StateRow(props: AnswerCardProps & { state: string }): ReactElement {
-  const { state, prior, posterior, given, onToggle } = props;
+  const { variable, state, prior, posterior, given, onToggle } = props;
   const [before, now] = [prior[state] ?? 0, posterior?.[state]];
   return (
     <>
@@ -61,7 +61,7 @@ function StateRow(props: AnswerCardProps & { state: string }): ReactElement {
         className={`${classes.state} mantine-focus-auto`}
         aria-pressed={state === given?.value}
         title={`Prior: ${formatPercent(before)}`}
-        onClick={() => onToggle(state)}
+        onClick={() => onToggle(variable.name, state)}
       >
         <span className={classes.label}>{state}</span>
         <span className={classes.bars}>
@@ -121,7 +121,7 @@ function NumberForm({ variable, given, mode, onNumber }: AnswerCardProps): React
       className={classes.number}
       onSubmit={(event) => {
         event.preventDefault();
-        onNumber(number ?? null);
+        onNumber(variable.name, number ?? null);
       }}
     >
       <NumberField

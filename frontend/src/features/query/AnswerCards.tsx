@@ -1,4 +1,5 @@
 import { Button, Group, SegmentedControl, Text, TextInput } from "@mantine/core";
+import { useCallbackRef } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
 import { useState, type ReactElement } from "react";
 
@@ -31,6 +32,12 @@ export function AnswerCards(props: AnswerCardsProps): ReactElement {
   const [order, setOrder] = useUrlChoice("order", ["name", "change"]);
   const [search, setSearch] = useState("");
   const [limit, setLimit] = useState(BATCH);
+  const onToggle = useCallbackRef((name: string, state: string) =>
+    onAsk(toggled(question, name, mode, state)),
+  );
+  const onNumber = useCallbackRef((name: string, value: number | null) =>
+    onAsk(withValue(question, name, mode, value)),
+  );
   const listed = arranged(variables, search, selected, (variable) => {
     const { prior, posterior } = answerOf(variable.name);
     return order === "change" ? shift(variable, prior, posterior) : 0;
@@ -64,8 +71,7 @@ export function AnswerCards(props: AnswerCardsProps): ReactElement {
             given={question.get(variable.name)}
             mode={mode}
             selected={variable.name === selected}
-            onToggle={(state) => onAsk(toggled(question, variable.name, mode, state))}
-            onNumber={(value) => onAsk(withValue(question, variable.name, mode, value))}
+            {...{ onToggle, onNumber }}
           />
         ))}
       </div>

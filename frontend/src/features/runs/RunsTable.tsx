@@ -9,7 +9,7 @@ import { EmptyState } from "../../components/EmptyState";
 import { plural } from "../../components/format";
 import { Loaded } from "../../components/Loaded";
 import { STATUSES } from "../../components/StatusBadge";
-import { useUrlChange, useUrlChoice, useUrlState } from "../../components/useUrlState";
+import { changeUrl, useUrlChoice, useUrlState } from "../../components/useUrlState";
 import { useDeleteRuns } from "./changes";
 import { comparable, useRunList, type RunFilter, type SortKey } from "./list";
 import { RunRows } from "./RunRows";
@@ -30,7 +30,6 @@ const WORDS: SortKey[] = ["name", "algorithm", "status"];
 
 /** All runs, or one dataset's, to sort, filter, name, delete and compare. */
 export function RunsTable({ datasetId }: { datasetId?: string }): ReactElement {
-  const changeUrl = useUrlChange();
   const navigate = useNavigate();
   const algorithms = useAlgorithms().data ?? [];
   const [sort] = useUrlChoice("sort", SORT_KEYS);
