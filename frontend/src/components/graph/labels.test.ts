@@ -26,6 +26,8 @@ test("a label is wrapped at spaces, and a word longer than a line is broken", ()
     "to work in winter?",
   ]);
   expect(wrap("x".repeat(30))).toEqual(["x".repeat(26), "xxxx"]);
+  expect(wrap("religious-groups-in-schools")).toEqual(["religious-groups-", "in-schools"]);
+  expect(wrap("blood_pressure_at_second_visit")).toEqual(["blood_pressure_", "at_second_visit"]);
 });
 
 test("only a certainty is shown as 0% or 100%", () => {

@@ -35,17 +35,21 @@ function ownWords(name: string, group: readonly string[]): string {
   return before + words.slice(first, last + 1).join(" ") + after;
 }
 
-/** Lines of about equal length, broken at spaces. */
+/** Lines of about equal length, broken at spaces, or else after a hyphen, underscore or dot. */
 export function wrap(label: string, longest = LONGEST_LABEL): string[] {
   const aim = label.length / Math.ceil(label.length / longest);
+  const piece = new RegExp(`.{1,${longest}}`, "gu");
   const lines: string[] = [];
-  for (const word of label.match(new RegExp(`\\S{1,${longest}}`, "gu")) ?? [""]) {
-    const last = lines.at(-1);
-    const joins = last && last.length < aim && last.length + word.length < longest;
-    if (joins) lines.splice(-1, 1, `${last} ${word}`);
-    else lines.push(word);
+  for (const word of label.match(/\S+/g) ?? []) {
+    const parts = word.length > longest ? word.split(/(?<=[-_./])/) : [word];
+    for (const [place, part] of parts.flatMap((part) => part.match(piece) ?? []).entries()) {
+      const last = lines.at(-1);
+      const joined = place === 0 ? `${last} ${part}` : last + part;
+      if (last && last.length < aim && joined.length <= longest) lines.splice(-1, 1, joined);
+      else lines.push(part);
+    }
   }
-  return lines;
+  return lines.length > 0 ? lines : [""];
 }
 
 /** XML has no way to write most control characters, so they become spaces too. */
