@@ -69,6 +69,17 @@ def mixed():
     return table, fit(table, [("x", "c"), ("x", "y"), ("c", "y"), ("y", "z")])
 
 
+def test_sampling_moves_nothing_that_the_evidence_cannot(mixed):
+    network = fit(mixed[0], [("x", "y"), ("y", "z")])
+    prior = query(network, {}).marginals
+    observed, chosen = query(network, {"y": 2}), query(network, {}, {"y": 2})
+    assert observed.approximate
+    assert observed.marginals["c"] == chosen.effect.observed["c"] == prior["c"]
+    assert chosen.marginals["x"] == prior["x"]
+    assert observed.marginals["x"]["mean"] > prior["x"]["mean"] + 0.5
+    assert chosen.marginals["z"]["mean"] == pytest.approx(2, abs=0.01)
+
+
 def by_quadrature(network, z):
     """P(c = 1 | z), and the mean of x."""
     x, y = np.linspace(-6, 6, 601)[:, None], np.linspace(z - 0.1, z + 0.1, 201)

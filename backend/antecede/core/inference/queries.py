@@ -1,6 +1,6 @@
 """What a network expects of every variable, on observing some and setting others."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 from pydantic import BaseModel, Field
@@ -62,7 +62,7 @@ def query(
     if both := sorted(observed.keys() & chosen.keys()):
         raise InputError(f"'{both[0]}' is both observed and set. Choose one of the two.")
     known = {**observed, **chosen}
-    posterior = infer(network.cut_above(chosen), known)
+    posterior = _expect(network, known, chosen)
     unseen = [name for name in network.families if posterior.unseen.get(name, 0) >= _RESTING_SHARE]
     notes = range_notes(network, known) + _support_notes(posterior, unseen)
     effect = None
@@ -86,6 +86,30 @@ def query(
     )
 
 
+def _expect(network: FittedNetwork, known: Evidence, chosen: Collection[str] = ()) -> Posterior:
+    """What the evidence cannot move keeps its prior, or the noise of sampling would move it."""
+    cut = network.cut_above(chosen)
+    posterior = infer(cut, known)
+    if known and posterior.effective_samples is not None:
+        unmoved = network.families.keys() - _related(cut, known)
+        if unmoved:
+            prior = infer(network, {})
+            posterior.marginals |= {name: prior.marginals[name] for name in unmoved}
+    return posterior
+
+
+def _related(network: FittedNetwork, names: Collection[str]) -> set[str]:
+    """These variables, their ancestors, and all that descends from either."""
+    related = set(names)
+    for name in reversed(network.ordering):
+        if name in related:
+            related.update(network.structure.parents[name])
+    for name in network.ordering:
+        if name in related:
+            related.update(network.children[name])
+    return related
+
+
 def _marginals(network: FittedNetwork, posterior: Posterior) -> Marginals:
     states = network.structure.states
     return {
@@ -98,7 +122,7 @@ def _marginals(network: FittedNetwork, posterior: Posterior) -> Marginals:
 
 def _if_possible(network: FittedNetwork, evidence: Evidence) -> Posterior | None:
     try:
-        return infer(network, evidence)
+        return _expect(network, evidence)
     except ImpossibleEvidenceError:
         return None
 
