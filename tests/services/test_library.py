@@ -69,7 +69,7 @@ def test_the_fit_is_that_of_the_held_out_rows(survey):
         ({"metric": "mdl"}, "no metric 'mdl'"),
         ({"algorithm": "k2ga", "options": {"population": 0}}, "'population'"),
         ({"knowledge": {"root": ["town"]}}, "no knowledge key 'root'"),
-        ({"knowledge": {"roots": ["Town"]}}, "'Town', which is not a variable"),
+        ({"knowledge": {"roots": ["Town"]}}, "'Town', which is not a variable.* mean 'town'"),
         ({"preparation": {"encoding": "rot13"}}, "no encoding named 'rot13'"),
         ({"preparation": "absent.json"}, "no file 'absent.json'"),
         ({"reference": "asiaa"}, "built-in networks are asia"),
@@ -81,6 +81,13 @@ def test_the_fit_is_that_of_the_held_out_rows(survey):
 def test_bad_input_is_named(survey, arguments, message):
     with pytest.raises(antecede.InputError, match=message):
         antecede.learn(survey, **arguments)
+
+
+def test_knowledge_fits_a_name_whose_accent_is_a_character_of_its_own(tmp_path):
+    name = "cafe\N{COMBINING ACUTE ACCENT}"
+    frame = pl.DataFrame({name: ["x", "y"] * 50, "b": ["x", "y"] * 50})
+    (tmp_path / "whitelist.csv").write_text(f"from,to\nb,{name}\n", encoding="utf-8")
+    assert antecede.learn(frame, knowledge=tmp_path / "whitelist.csv").arcs == [("b", "café")]
 
 
 def test_other_data_and_broken_json_are_named(survey, tmp_path):

@@ -1,6 +1,7 @@
 """What the user knows about the structure, and the constraints that it puts on a search."""
 
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
@@ -41,7 +42,11 @@ def constrain(knowledge: Knowledge, variables: Sequence[str], max_parents: int) 
     column = {name: place for place, name in enumerate(variables)}
     for name in knowledge.names():
         if name not in column:
-            raise InputError(f"The knowledge names '{name}', which is not a variable of the data.")
+            near = get_close_matches(name, variables, 1, cutoff=0.7)
+            hint = f" Did you mean '{near[0]}'?" if near else ""
+            raise InputError(
+                f"The knowledge names '{name}', which is not a variable of the data.{hint}"
+            )
     tier = _tier_numbers(knowledge)
     _check_required(knowledge, tier, max_parents)
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from pathlib import PurePath
 from typing import Literal
 
@@ -26,7 +27,7 @@ _RULE_WORDS: dict[Rule, str] = {
 def read_knowledge(data: bytes, name: str, arcs_are: Rule | None = None) -> Knowledge:
     """`arcs_are` settles a CSV that has no column of rules. Without it, the file's name does."""
     try:
-        text = text_of(data, name)
+        text = unicodedata.normalize("NFC", text_of(data, name))  # as a table's names are
         if text.lstrip().startswith(("{", "[")) or name.lower().endswith(".json"):
             return _from_json(text)
         if re.search(tetrad_knowledge.SIGNATURE, text):
