@@ -39,7 +39,7 @@ from antecede.core.table import Table
 EVEN = (0.01, 0.05, 0.2, 0.5, 1.0, 3.0, 1e5)  # cases in each cell
 CENTRED = (0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0)  # in each combination
 
-_MOST_TABULATED = 128
+_TABULATED = (128, 2048)  # counts, and between these a sixteenth of the cases
 _TABLE_BYTES = 32 << 20
 _NEGLIGIBLE = 30.0
 _TERM_COST, _COMPUTED_TERM_COST = 3, 30
@@ -219,7 +219,8 @@ def _formula(table: Table, _options: MetricOptions) -> Formula:
     units = np.full(len(priors), sums.terms.unit)
     units[first_slots[1:] - 1] *= -1
     whole = sums.terms.quantum == 1
-    tabulated = min(_MOST_TABULATED, _TABLE_BYTES // priors.nbytes + 2) if whole else 1
+    wanted = int(np.clip(table.cases / 16, *_TABULATED))
+    tabulated = min(wanted, _TABLE_BYTES // priors.nbytes + 2) if whole else 1
     mixture = Mixture(
         sums,
         first_slots,
