@@ -4,7 +4,7 @@ import { useMemo, type ReactElement } from "react";
 import type { GraphArc } from "../../components/graph/arcs";
 import { NetworkGraph } from "../../components/graph/NetworkGraph";
 import { useGraphView } from "../../components/graph/view";
-import { NO_QUESTION, toggled, withValue } from "../query/question";
+import { NO_QUESTION, toggled, valuesOf, withValue } from "../query/question";
 import { withFlags } from "../run/structures";
 import { useNetworkChange } from "./changes";
 import { drawArcs, drawNodes } from "./drawing";
@@ -57,13 +57,15 @@ export function AnswerGraph({ study, tab, onTab }: AnswerGraphProps): ReactEleme
   const undecided = editing.arcs ? editing.refit?.undirected : network.undirected;
   const undirected = look.heads || editable ? NONE : (undecided ?? NONE);
   const edges = look.strengths ? network.edges : NONE;
+  // Only what is set changes the arcs, so observing does not draw them again.
+  const cutting = valuesOf(answeredQuestion, "set").length > 0 ? answeredQuestion : NO_QUESTION;
   const arcs = useMemo(
     () =>
       withFlags(
-        drawArcs({ arcs: pairs, undirected, edges, question: answeredQuestion }),
+        drawArcs({ arcs: pairs, undirected, edges, question: cutting }),
         network.flagged ?? [],
       ),
-    [pairs, undirected, edges, answeredQuestion, network.flagged],
+    [pairs, undirected, edges, cutting, network.flagged],
   );
   const stage = look.bars && answered ? "bars" : look.bars && !priors.error ? null : "names";
   const view = useGraphView(names, arcs, stage, {
