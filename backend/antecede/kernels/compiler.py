@@ -4,6 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import cache
+from operator import itemgetter, setitem
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
@@ -69,8 +70,19 @@ def structs(layout: np.dtype[np.void], count: int) -> Struct:
     return np.zeros(count, layout)
 
 
+@cache
+def _with_attributes(layout: np.dtype[np.void]) -> np.dtype[np.void]:
+    """`np.record` is ten times as slow, which is a fifth of a short search."""
+
+    def attribute(name: str) -> property:
+        return property(itemgetter(name), lambda record, value: setitem(record, name, value))
+
+    attributes = {name: attribute(name) for name in layout.names or ()}
+    return np.dtype((type("Struct", (np.void,), {"__slots__": (), **attributes}), layout))
+
+
 def struct(layout: np.dtype[np.void], **values: float) -> Struct:
-    made = structs(layout, 1).view(np.recarray)[0]
+    made = structs(_with_attributes(layout), 1)[0]
     for name, value in values.items():
         made[name] = value
     return made
