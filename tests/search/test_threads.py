@@ -2,6 +2,7 @@
 
 import threading
 import time
+from functools import partial
 
 import numpy as np
 import pytest
@@ -13,6 +14,8 @@ from antecede.model import sample
 from antecede.scoring import FamilyScorer
 from antecede.search import Settings, check, crew, search
 from antecede.search.anneal import schedule
+from antecede.search.context import Search, View
+from antecede.search.settings import resolve
 from tests.measured import linear_table
 from tests.search.test_contract import outcome
 from tests.tables import example_table, last, named_arcs, random_table, snapshots, table_of
@@ -54,6 +57,31 @@ def on_threads(monkeypatch):
 def test_any_number_of_threads_gives_one_result(on_threads, table, settings):
     alone, *together = (on_threads(threads, table, **settings) for threads in (1, 2, 5))
     assert together == [alone, alone]
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_a_foreseen_job_counts_only_once_it_is_given(monkeypatch, threads):
+    monkeypatch.setattr(crew, "_ALONE_SECONDS", 0)
+    monkeypatch.setattr(cores, "present", lambda: threads)
+    trunk, begun = Search(FamilyScorer(ALARM), resolve(ALARM, Settings())[1], 1), []
+    foreseen_began = threading.Event()
+
+    def job(evaluations, fork):
+        begun.append(evaluations)
+        if evaluations == 10:
+            foreseen_began.set()
+        assert threads == 1 or foreseen_began.wait(30)
+        fork.tally.evaluations += evaluations
+        yield View
+
+    trunk.tally.pause_at, foreseen = 100, partial(job, 10)
+    with crew.Crew(trunk) as team:
+        team.foresee(foreseen)
+        for given, total in [(partial(job, 1), 1), (foreseen, 11)]:
+            team.give(given)
+            list(team.take())
+            assert trunk.tally.evaluations == total
+    assert sorted(begun) == [1, 10]
 
 
 def test_threads_reach_a_target_at_the_same_evaluation(on_threads):

@@ -33,7 +33,7 @@ class _Report(NamedTuple):
     view: View
 
 
-@dataclass
+@dataclass(eq=False)
 class _Turn(Generic[Value]):
     job: Job[Value]
     seed: int
@@ -49,6 +49,7 @@ class Crew(Generic[Value]):
         self._clock = work_clock()
         self._hiring_from = self._clock() + _ALONE_SECONDS
         self._given: deque[_Turn[Value]] = deque()
+        self._foreseen: dict[Job[Value], _Turn[Value]] = {}
         self._view = View()
         self._pool: ThreadPoolExecutor | None = None
         self._lock = threading.Lock()  # for all below
@@ -68,17 +69,24 @@ class Crew(Generic[Value]):
         return len(self._given)
 
     def give(self, job: Job[Value]) -> None:
+        self._given.append(self._foreseen.pop(job) if job in self._foreseen else self._queue(job))
+
+    def foresee(self, job: Job[Value]) -> None:
+        """A spare thread may start on this job, which counts only if it is given later."""
+        self._foreseen[job] = self._queue(job)
+
+    def _queue(self, job: Job[Value]) -> _Turn[Value]:
         turn = _Turn(job, int(self._search.rng.integers(2**63)))
-        self._given.append(turn)
         if not self._dismissed:
             self._unstarted.append(turn)
+        return turn
 
     def take(self) -> Generator[Describe, None, Value]:
         """Follow the oldest job to its end."""
         search, before = self._search, self._search.standing()
         turn = self._given.popleft()
-        if not self._pool and self._unstarted:
-            self._unstarted.popleft()
+        if not self._pool and not self._dismissed:
+            self._unstarted.remove(turn)
         while self._pool:
             self._hire()
             try:

@@ -23,6 +23,7 @@ _REGION_HEAT = (0.01, 0.5)
 _TALL_ROWS = 20_000
 _REGION_SIZES = (4, 40)
 _REGION_SWEEPS = (3, 20)
+_DOUBTFUL_SHARE = 0.5  # of the regions, which begin at a triangle
 
 # And `benchmarks.measurements` in these. Given all its predecessors, every ordering fits a Gaussian
 # table alike, and orderings differ by how many arcs they can do without. So temperatures are
@@ -75,8 +76,10 @@ def reheat(
     parents = _better_parts(start, annealer).parents
     annealer.keep(parents)
     neighbours, until = _neighbours(parents), 2 * int(search.tally.evaluations) - began
+    doubtful = _in_triangles(parents)
     while search.tally.evaluations < until:
-        region = _draw_region(neighbours, int(_draw(search, _REGION_SIZES)), search.rng)
+        starts = doubtful if search.rng.random() < _DOUBTFUL_SHARE else []
+        region = _draw_region(neighbours, starts, int(_draw(search, _REGION_SIZES)), search.rng)
         hot = max(scale * _draw_heat(search, _REGION_HEAT), 1)
         yield from annealer.cool(region, int(_draw(search, _REGION_SWEEPS)), hot, _COLD)
     if pair_tries:
@@ -126,12 +129,21 @@ def _neighbours(parents: list[list[int]]) -> list[list[int]]:
     return neighbours
 
 
+def _in_triangles(parents: list[list[int]]) -> list[int]:
+    """Variables with two linked parents, as an arc that points the wrong way often leaves."""
+    return [
+        child
+        for child, row in enumerate(parents)
+        if any(other in parents[parent] for parent in row for other in row)
+    ]
+
+
 def _draw_region(
-    neighbours: list[list[int]], size: int, rng: np.random.Generator
+    neighbours: list[list[int]], starts: list[int], size: int, rng: np.random.Generator
 ) -> NDArray[np.int64]:
-    """Grows along arcs from a random variable, and jumps to another where the arcs run out."""
+    """Grows along arcs from one of `starts`, or from any variable where there is none to take."""
     region: list[int] = []
-    frontier: list[int] = []
+    frontier = [starts[rng.integers(len(starts))]] if starts else []
     for chance in rng.random(min(size, len(neighbours))).tolist():
         frontier = [variable for variable in frontier if variable not in region]
         choices = frontier or [other for other in range(len(neighbours)) if other not in region]

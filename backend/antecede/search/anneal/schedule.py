@@ -25,7 +25,8 @@ ANNEALING = Phase(name="anneal", title="Annealing", wanders=True)
 # Averaging evens out the last small gains that a full-length search would add to each resample.
 _RESAMPLE_EFFORT = 0.1
 # Reheats under way at once, on any number of cores. With more, each knows less of the others.
-_FIRST_REHEATS, _REHEATS = 2, 4
+_EARLY_REHEATS, _REHEATS = 2, 4
+_EARLY_SWEEPS = 20
 # `benchmarks.stopping` and `benchmarks.targets` show what a change in the constants below does.
 _CHALLENGERS = 3  # One that agrees rests, and another starts.
 # So many walks must agree, after this share of the effort. A search with an arc cost is after the
@@ -38,8 +39,12 @@ _CHALLENGE = 2  # sweeps that the challengers get for each that the leader makes
 _SAME_SCORE = 1e-3
 _SAME_SHARE_OF_ARC = 0.5
 _FIRST_SWEEPS = 3
-_LEADER_GROWTH, _CHALLENGER_GROWTH = 1.25, 1.5
+_LEADER_GROWTH, _CHALLENGER_GROWTH = 1.4, 1.5
+# Where a sweep takes this share of the effort, the second core's first walk is too much to lose.
+_COSTLY_SWEEP = 0.04
+_STALL = 10  # the leader's sweeps in vain, after which it tries pairs and is challenged
 _PAIRS_GROWTH = 8
+_FRESH_WALK = partial(reheat, None, _FIRST_SWEEPS, 0)
 
 
 class AnnealOptions(OrderingOptions):
@@ -85,22 +90,31 @@ class _Schedule:
         self._credit = 0  # the sweeps that challengers may make
         self._pairs_due = 0.0
 
+    @property
+    def room(self) -> int:
+        """How many reheats may be under way. The first ones gain most from each other."""
+        if not self.leader.network:
+            return 1
+        return _EARLY_REHEATS if self.effort.sweeps < _EARLY_SWEEPS else _REHEATS
+
     def next_job(self) -> Job[Outcome]:
         walk, tries = self._next_walk(), 0
         waiting = sum(each.sweeps for each in self._under_way)
         sweeps = max(math.ceil(min(walk.sweeps, self.effort.affordable(waiting))), _FIRST_SWEEPS)
         if walk is not self.leader:
-            self._credit -= sweeps * bool(self.leader.network)
-        elif self.effort.in_vain and sweeps >= self._pairs_due:
+            self._credit -= sweeps
+        elif self.effort.in_vain >= _STALL and sweeps >= self._pairs_due:
             tries, self._pairs_due = self.effort.pair_tries, _PAIRS_GROWTH * sweeps
         walk.sweeps, walk.given = sweeps * walk.growth, walk.given + sweeps
         self._under_way.append(_Reheat(walk, sweeps))
-        ordering = self._search.start if walk is self.leader else None
-        return partial(reheat, walk.network or ordering, sweeps, tries)
+        if walk.network or walk is self.leader:
+            return partial(reheat, walk.network or self._search.start, sweeps, tries)
+        return _FRESH_WALK
 
     def _next_walk(self) -> _Walk:
-        if not self.leader.network:
-            return self._challengers[0] if self.leader.given else self.leader
+        first = self._challengers[0]
+        if not first.given and self.effort.share > _COSTLY_SWEEP * self.effort.sweeps:
+            return first
         busy = [each.walk for each in self._under_way]
         free = [w for w in self._challengers if w not in busy and not self._agrees(w)]
         if free and self._credit > 0 and self._pairs_due:
@@ -141,8 +155,9 @@ def anneal(search: Search, options: AnnealOptions) -> Steps:
     search.phase = ANNEALING
     schedule = _Schedule(search, options.effort)
     with Crew[Outcome](search) as crew:
+        crew.foresee(_FRESH_WALK)  # for a second core, while the leader makes its first network
         while not (schedule.agreed or schedule.effort.spent):
-            while len(crew) < (_REHEATS if schedule.leader.network else _FIRST_REHEATS):
+            while len(crew) < schedule.room:
                 crew.give(schedule.next_job())
             schedule.take((yield from crew.take()))
     assert schedule.leader.network
