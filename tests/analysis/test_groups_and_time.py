@@ -124,6 +124,36 @@ def test_an_id_may_take_two_columns():
     )
 
 
+def households(name):
+    """Sixty of unequal sizes, numbered from 1, with their rows in no order."""
+    table = visits().sample(300, random_state=0)
+    numbers = table.pop("patient_id").rank(method="dense").astype(int)
+    return table.assign(**{name: numbers})
+
+
+def test_a_number_within_each_household_is_not_the_group():
+    table = households("hid").assign(id=lambda t: t.groupby("hid").cumcount() + 1)
+    panel = read(table).table.panel
+    assert (panel.group, panel.groups) == (["hid"], 60)
+    assert read(table.rename(columns={"hid": "dose"})).table.panel is None
+
+
+def test_the_ids_of_a_growing_panel_are_its_groups():
+    table = visits().assign(round_of=lambda t: t.groupby("patient_id").cumcount())
+    table = table[table.patient_id < 25 + 5 * table.round_of]
+    assert read(table.assign(patient_id=table.patient_id + 1)).table.panel.group == ["patient_id"]
+
+
+def test_shuffled_families_with_an_odd_label_are_groups_and_a_count_is_not():
+    table = households("family")
+    table = pd.concat([table, table[table.family % 3 == 0]])
+    panel = read(table.astype({"family": str}).replace({"family": {"9": "8A"}})).table.panel
+    assert (panel.group, panel.groups) == (["family"], 60)
+    sizes = np.random.default_rng(0).geometric(1 / 18, 3000)
+    counts = pd.DataFrame({"family": sizes.clip(max=70), "x": sizes + np.arange(3000) % 7})
+    assert read(counts).table.panel is None
+
+
 @pytest.mark.parametrize("frame", [visits(), series()], ids=["groups", "time"])
 def test_the_order_of_the_rows_changes_nothing(frame):
     table = read(frame).table

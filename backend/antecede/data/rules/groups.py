@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from antecede.data.cells import Places, Values
+from antecede.data.cells import Mask, Places, Values
 from antecede.data.grouping import Grouping
 from antecede.data.panel import Whole
+from antecede.data.rules.code_columns import LEAST_DENSITY
 from antecede.data.rules.columns import Column
 from antecede.data.rules.names import words_of
 from antecede.data.rules.roles import PERSON_NAME, identifies_nobody, names_ids
@@ -31,6 +32,8 @@ _SETTINGS = re.compile(
     rf"|village|farm|herd|lab|experiment){_NUMBERED}"
 )
 FEWEST_GROUPS, FEWEST_PLACES = 8, 20
+# So many numbers from 1 up, with this share of the rows in their upper half, are no count.
+_FEWEST_REGISTERED, _LEAST_UPPER = 50, 0.3
 _LEAST_REPEATED = 0.3  # the share of the rows that are not their group's only one
 _MOST_WITNESSES, _MOST_STATES = 60, 3
 _FARTHEST = 4  # standard deviations
@@ -61,14 +64,23 @@ def groups_of(columns: Sequence[Column], rows: Places) -> Groups:
     unknown = np.zeros(len(rows), np.bool_)
     for column in columns:
         entries = np.arange(len(column.texts))
-        names = column.values if column.is_numeric else np.array(column.spell(entries))
+        odd = _odd_labels(column)
+        by_number = column.is_numeric and not odd.any()
+        names = column.values if by_number else np.array(column.spell(entries))
         own = np.unique(names, return_inverse=True)[1][column.cells[rows]]
         labels = np.unique(labels * (own.max() + 1) + own, return_inverse=True)[1]
-        unknown |= column.gap_rows()[rows]
+        unknown |= (column.is_gap & ~odd)[column.cells[rows]]
     labels[unknown] = labels.max() + 1 + np.arange(unknown.sum())
     finest = max(columns, key=lambda column: column.distinct)
     ids = [one.name for one in columns if one is finest or one.distinct > FEWEST_PLACES]
     return Groups(list(columns), np.unique(labels, return_inverse=True)[1], ids)
+
+
+def _odd_labels(column: Column) -> Mask:
+    """Such as `136A`, which among numbers is read as a gap."""
+    vocabulary, texts = column.vocabulary, column.texts
+    is_text = column.is_gap & np.isnan(column.numbers(column.decimal))
+    return is_text & vocabulary.has_digit[texts] & ~column.matching(column.chosen_markers)
 
 
 def is_id(column: Column) -> bool:
@@ -85,16 +97,21 @@ def is_id(column: Column) -> bool:
 def is_unit(column: Column, *, followed: bool = False) -> bool:
     """Such as `school`, or if it is `followed` over time, `country`.
 
-    Numbers must be known as codes, or else stand in runs or about equally often, as counts don't.
+    Numbers must be known as codes, or else stand in runs or not tail off, as counts would.
     """
     name = words_of(column.name)
     if not (_UNITS.fullmatch(name) or (followed and _FOLLOWED.fullmatch(name))):
         return False
     if not column.is_numeric or column.is_code or followed:
         return _could_label(column)
-    counts = column.counts[column.present]
+    counts, (least, most) = column.counts[column.present], column.ends
+    upper = counts[column.values[column.present] > (least + most) / 2].sum() / counts.sum()
+    is_dense = least == 1 and column.distinct >= max(LEAST_DENSITY * most, _FEWEST_REGISTERED)
+    is_register = is_dense and upper > _LEAST_UPPER
     in_runs = np.count_nonzero(column.cells[1:] != column.cells[:-1]) < 2 * column.distinct
-    return _could_label(column) and bool(in_runs or counts.std() < 0.3 * counts.mean())
+    return _could_label(column) and bool(
+        in_runs or is_register or counts.std() < 0.3 * counts.mean()
+    )
 
 
 def _could_label(column: Column) -> bool:
@@ -106,8 +123,12 @@ def _could_label(column: Column) -> bool:
 def likely_groups(columns: Sequence[Column], kept: Sequence[Column], rows: Places) -> Groups | None:
     """An ID that repeats, or many units such as schools that differ. Of several, the most alike."""
     best, most = None, -1.0
+    owners = {one.name: _numbered_within(one, columns) for one in columns if is_id(one)}
     for column in columns:
-        named = is_id(column)
+        if owners.get(column.name):
+            continue
+        is_owner = any(column is owner for owner in owners.values())
+        named = column.name in owners or (is_owner and column.name.lower().endswith("id"))
         if not (named or (column.distinct >= FEWEST_PLACES and is_unit(column))):
             continue
         if not (groups := groups_of([column], rows)).repeat:
@@ -122,6 +143,27 @@ def likely_groups(columns: Sequence[Column], kept: Sequence[Column], rows: Place
         if (named or clear.any()) and likeness > most:
             best, most = groups, likeness
     return best
+
+
+def _numbered_within(column: Column, columns: Sequence[Column]) -> Column | None:
+    """The column, such as a household, in each of whose values this one counts the rows from 1.
+
+    In a panel that only grows or only shrinks, the IDs count like that within each year too.
+    """
+    if not column.is_whole or column.gaps or column.ends[0] != 1:
+        return None
+    numbers = column.values[column.cells]
+    firsts = np.count_nonzero(numbers == 1)
+    for other in columns:
+        if other.distinct == firsts >= FEWEST_GROUPS and _could_label(other):
+            labels = groups_of([other], np.arange(len(numbers))).labels
+            sizes = np.bincount(labels)
+            places = np.arange(len(labels)) - np.repeat(sizes.cumsum() - sizes, sizes)
+            changes = np.diff(sizes)
+            counted = (numbers[np.lexsort((numbers, labels))] == places + 1).all()
+            if counted and changes.min() < 0 < changes.max():
+                return other
+    return None
 
 
 def _within_settings(
