@@ -15,20 +15,29 @@ unexport PYTHONDONTWRITEBYTECODE
 # As in the command itself.
 export OPENBLAS_NUM_THREADS := 1
 
-.PHONY: run setup test test-all pytest lint lint-pages programs kernels bench lowest openapi constraints
+# Each suite is a pytest process, so that its imports are made and its servers started once.
+test-browser: FILES = $(BROWSER)
+test-api: FILES = $(API)
+test-processes: FILES = $(PROCESSES)
+test-core: FILES = $(addprefix --ignore=,$(BROWSER) $(API) $(PROCESSES))
+BROWSER := tests/browser
+API := tests/api tests/store tests/worker tests/cli
+PROCESSES := tests/faults tests/released tests/plugins tests/test_wheel.py
+SUITES := test-browser test-core test-api test-processes
+
+.PHONY: run setup test test-all $(SUITES) lint lint-pages programs kernels bench lowest openapi constraints
 
 run: .venv/installed $(PAGES)
 	$(BIN)/antecede serve $(ARGS)
 
 setup: .venv/developing $(PAGES) kernels
 
-# The linters share the cores with the installing, and with the compiling of the kernels.
+# The linters share the cores with the compiling of the kernels. Make 3 cannot keep outputs apart.
 test:
-	$(MAKE) --jobs=4 pytest lint
+	$(MAKE) --jobs=4 --keep-going $(addprefix --,$(filter output-sync,$(.FEATURES))) $(SUITES) lint
 
-# A third process works while the others wait for a server.
-pytest: .venv/developing $(PAGES) programs kernels
-	$(BIN)/pytest --numprocesses=3 --dist=loadfile --no-loadscope-reorder $(ARGS)
+$(SUITES): .venv/developing $(PAGES) programs kernels
+	$(BIN)/pytest --quiet $(FILES) $(ARGS)
 
 # Also runs the tests marked `thorough`, and repeats on PostgreSQL those that do not rest on it.
 test-all:
@@ -46,7 +55,7 @@ lint-pages: $(PAGES)
 programs:
 	.ci/install-programs
 
-kernels: .venv/installed
+kernels: .venv/developing
 	$(BIN)/python -c "from antecede.search import load_kernels; load_kernels()"
 
 bench: .venv/developing kernels
@@ -77,9 +86,11 @@ constraints:
 	$(INSTALL) --editable .
 	touch $@
 
-.venv/developing: .venv/installed
-	$(INSTALL) --editable '.[dev]'
-	touch $@
+# With the tools and the peers, pip would take over a minute.
+.venv/developing: .venv/made
+	$(INSTALL) uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --constraint constraints.txt --editable '.[dev]'
+	touch .venv/installed $@
 
 frontend/node_modules/installed: frontend/package-lock.json | .venv/made
 	cd frontend && $(NPM) ci --ignore-scripts --no-audit --no-fund

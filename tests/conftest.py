@@ -22,11 +22,6 @@ def pytest_collection():
     gc.disable()
 
 
-def pytest_collection_modifyitems(items):
-    """The longest test goes first, so that no process is left working alone at the end."""
-    items.sort(key=lambda item: item.path.name != "test_wheel.py")
-
-
 def pytest_collection_finish():
     """The collector would otherwise go through all the peers' modules, again and again."""
     gc.freeze()

@@ -35,12 +35,12 @@ def free_port() -> int:
 
 def wait_until(condition: Any, what: str, seconds: float = 90) -> Any:
     """The condition's first true value. A server that does not answer counts as false."""
-    deadline = time.monotonic() + seconds
-    while time.monotonic() < deadline:
+    began = time.monotonic()
+    while (waited := time.monotonic() - began) < seconds:
         with suppress(httpx.TransportError):
             if value := condition():
                 return value
-        time.sleep(0.05)
+        time.sleep(min(0.05 + waited / 10, 0.5))  # Asking takes time from what is awaited.
     raise TimeoutError(f"Waited {seconds} s for {what}")
 
 

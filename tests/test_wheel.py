@@ -43,6 +43,7 @@ def test_an_install_from_git_serves_pages_on_a_migrated_database(tmp_path, witho
         missing("The git repository")
     target = tmp_path / "installed"
     install = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile"]
+    install += ["--no-build-isolation", "--check-build-dependencies"]
     subprocess.run(
         [*install, "--target", target, f"git+{ROOT.as_uri()}"], env=without_node, check=True
     )

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from antecede.families import KINDS, fit_family, load_family, with_values
+from antecede.families.logistic import fit_logistic
 from tests.families.rows import rows_of
 
 ROWS = 1500
@@ -146,4 +147,7 @@ def test_a_weak_parent_that_tells_nothing_changes_next_to_nothing(name):
     logs = weak.log_density(with_values(wider.values, {"z": np.array([[-1.0], [1.0]])}))
     assert weak.parents == wider.parents
     assert np.abs(logs[1] - logs[0]).mean() < 0.15
-    assert logs.mean() > family.log_density(rows.values).mean() - 0.05
+    # A table becomes a regression to take one, and that is less sure of its empty cells.
+    without = fit_logistic(rows) if family.tabled else family
+    assert logs.mean() > without.log_density(rows.values).mean() - 0.02
+    assert logs.mean() > family.log_density(rows.values).mean() - 0.07
