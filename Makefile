@@ -15,33 +15,31 @@ unexport PYTHONDONTWRITEBYTECODE
 # As in the command itself.
 export OPENBLAS_NUM_THREADS := 1
 
-# Each suite is a pytest process, so that its imports are made and its servers started once.
-test-browser: FILES = $(BROWSER)
-test-api: FILES = $(API)
-test-processes: FILES = $(PROCESSES)
-test-core: FILES = $(addprefix --ignore=,$(BROWSER) $(API) $(PROCESSES))
-BROWSER := tests/browser
-API := tests/api tests/store tests/worker tests/cli
-PROCESSES := tests/faults tests/released tests/plugins tests/test_wheel.py
-SUITES := test-browser test-core test-api test-processes
+# Each suite is one pytest process, which makes its imports and starts its servers once.
+SUITES := browser api processes rest search
+browser := tests/browser
+api := tests/api tests/cli tests/store tests/worker tests/test_compose.py
+processes := tests/faults tests/plugins tests/released tests/test_wheel.py
+search := tests/kernels tests/scoring tests/search
+rest := $(addprefix --ignore=,$(browser) $(api) $(processes) $(search))
+TESTS := $(addprefix test-,$(SUITES))
 
-.PHONY: run setup test test-all $(SUITES) lint lint-pages programs kernels bench lowest openapi constraints
+.PHONY: run setup test test-all $(TESTS) lint lint-pages programs kernels bench lowest openapi constraints
 
 run: .venv/installed $(PAGES)
 	$(BIN)/antecede serve $(ARGS)
 
 setup: .venv/developing $(PAGES) kernels
 
-# The linters share the cores with the compiling of the kernels. Make 3 cannot keep outputs apart.
+# More jobs than cores, as some wait for a server.
 test:
-	$(MAKE) --jobs=4 --keep-going $(addprefix --,$(filter output-sync,$(.FEATURES))) $(SUITES) lint
+	$(MAKE) --jobs=4 --keep-going $(TESTS) lint
 
-$(SUITES): .venv/developing $(PAGES) programs kernels
-	$(BIN)/pytest --quiet $(FILES) $(ARGS)
+$(TESTS): test-%: .venv/developing $(PAGES) programs kernels
+	$(BIN)/pytest --quiet $($*) $(ARGS)
 
-# Also runs the tests marked `thorough`, and repeats on PostgreSQL those that do not rest on it.
 test-all:
-	$(MAKE) test ARGS="-m '' $(ARGS)"
+	$(MAKE) test ARGS="-m '' --hypothesis-profile=thorough $(ARGS)"
 
 lint: .venv/developing lint-pages
 	$(BIN)/ruff check .

@@ -7,7 +7,11 @@ from antecede.sklearn import NetworkClassifier, NetworkRegressor
 
 
 @pytest.mark.filterwarnings("ignore")
-@pytest.mark.parametrize("estimator", [NetworkClassifier(), NetworkRegressor()], ids=repr)
+@pytest.mark.parametrize(
+    "estimator",
+    [NetworkClassifier(), pytest.param(NetworkRegressor(), marks=pytest.mark.thorough)],
+    ids=repr,
+)
 def test_the_estimators_pass_scikit_learns_checks(estimator):
     checks = check_estimator(estimator, on_fail=None)
     assert {c["check_name"]: c["exception"] for c in checks if c["status"] == "failed"} == {}

@@ -113,10 +113,14 @@ def test_other_data_and_broken_json_are_named(survey, tmp_path):
     [
         ("titanic.csv", {"PassengerId", "Name", "Ticket", "Cabin"}, ["Sex", "Survived"]),
         pytest.param("adult.tsv.gz", set(), ["Income", "cap-gain"], marks=pytest.mark.thorough),
-        ("hepatitis.csv", set(), ["LIVER_BIG", "LIVER_FIRM"]),
+        pytest.param(
+            "hepatitis.csv", set(), ["LIVER_BIG", "LIVER_FIRM"], marks=pytest.mark.thorough
+        ),
         pytest.param("mushroom.csv", set(), ["odor", "class"], marks=pytest.mark.thorough),
         pytest.param("sachs_continuous.tsv", set(), ["raf", "mek"], marks=pytest.mark.thorough),
-        ("vote.csv", set(), ["physician-fee-freeze", "Class"]),
+        pytest.param(
+            "vote.csv", set(), ["physician-fee-freeze", "Class"], marks=pytest.mark.thorough
+        ),
         ("zoo.csv", {"animal"}, ["milk", "eggs"]),
     ],
 )

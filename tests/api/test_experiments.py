@@ -155,6 +155,7 @@ def test_stop_continue_and_delete_with_a_single_run_passing(server):
     assert get(server, "experiments", dataset_id=dataset) == {"items": [], "total": 0}
 
 
+@pytest.mark.thorough
 def test_the_exported_report_is_the_one_written_without_a_server(server, tmp_path):
     design = {"networks": ["asia"], "rows": [100, 200], "arms": ARMS, "repeats": 2, "seed": 1}
     design |= {"metric": "bic", "max_factor_evaluations": 3000, "equal_budgets": True}

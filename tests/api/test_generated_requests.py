@@ -16,6 +16,7 @@ OPERATIONS = sorted(
     key=lambda each: (each.method.upper() == "DELETE", each.path == "/api/datasets/{dataset_id}"),
 )
 MODES = list(schemathesis.GenerationMode)
+EACH = settings().max_examples // 6
 
 
 def stock(server):
@@ -50,7 +51,7 @@ def test_no_request_causes_a_server_error(stocked, operation):
     server, ids = stocked
     cases = st.one_of(operation.as_strategy(generation_mode=mode) for mode in MODES)
 
-    @settings(max_examples=8, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    @settings(max_examples=EACH, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     @given(cases, st.sampled_from([True, True, True, False]))
     def send(case, real):
         if isinstance(case.body, dict) and isinstance(case.body.get("rows"), int):

@@ -63,6 +63,7 @@ def test_decisions_are_shown_changed_and_taken_back(page, server, path, check_ac
     assert [version["rows"] for version in versions] == [90, 90, 60, 60, 60, 90, 90]
 
 
+@pytest.mark.thorough
 def test_a_reference_is_paired_by_hand_and_the_dataset_deleted(page, server, path, console_errors):
     page.goto(f"{path}?tab=reference")
     arcs = {"name": "expert.csv", "mimeType": "text/csv", "buffer": b"from,to\nSmoker,coughing\n"}

@@ -30,6 +30,7 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+@pytest.mark.thorough
 def test_cut_points_are_read_with_the_decimal_comma_of_their_column(page, server):
     path = f"/datasets/{server.upload('german.csv', GERMAN.encode(), measurements='bin')}"
     page.goto(f"{path}?column=peak flow")
@@ -63,6 +64,7 @@ def test_two_windows_do_not_undo_each_other(open_page, server, path, console_err
     assert refusals(console_errors) == ["409", "409"]
 
 
+@pytest.mark.thorough
 def test_another_sheet_keeps_the_choices_that_fit_and_asks_before_a_reset(
     page, server, console_errors
 ):
@@ -105,6 +107,7 @@ def test_no_rule_goes_without_a_word(page, server, path, console_errors):
     assert refusals(console_errors) == ["422"]
 
 
+@pytest.mark.thorough
 def test_a_failed_rename_keeps_the_typed_name(page, path, console_errors):
     page.goto(path)
     press(page, "More about this dataset")
@@ -120,6 +123,7 @@ def test_a_failed_rename_keeps_the_typed_name(page, path, console_errors):
     console_errors.clear()
 
 
+@pytest.mark.thorough
 def test_a_refused_upload_is_read_another_way_without_sending_it_again(
     page, check_accessibility, console_errors
 ):
@@ -137,6 +141,7 @@ def test_a_refused_upload_is_read_another_way_without_sending_it_again(
     assert (len(uploads), refusals(console_errors)) == (1, ["422"])
 
 
+@pytest.mark.thorough
 def test_a_double_click_on_an_example_makes_one_dataset(page, server):
     before = server.client.get("/api/datasets").json()["total"]
     page.goto("/")
@@ -146,6 +151,7 @@ def test_a_double_click_on_an_example_makes_one_dataset(page, server):
     assert server.client.get("/api/datasets").json()["total"] == before + 1
 
 
+@pytest.mark.thorough
 def test_a_dropped_network_opens_without_data(page):
     page.goto("/")
     asia = write_network(example_network("asia"), "bif")

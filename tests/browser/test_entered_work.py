@@ -66,6 +66,7 @@ def test_delete_spares_a_run_that_left_the_list_and_passes_one_that_is_gone(
     console_errors.clear()
 
 
+@pytest.mark.thorough
 def test_a_failed_rename_keeps_the_name_and_a_deleted_run_is_gone_after_back(
     page, server, dataset, console_errors
 ):

@@ -124,6 +124,7 @@ def test_the_2010_study_from_its_card(page):
     expect(page.get_by_role("img", name="the score in 7 groups")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_the_builder_reads_numbers_as_printed_and_carries_nothing_unseen(page, server):
     dataset = server.upload("chain.csv", chain_csv())
     variable = server.get_run(server.start_run(dataset, algorithm="k2"))["variables"][0]

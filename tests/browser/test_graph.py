@@ -35,6 +35,7 @@ def shown(page, count):
     return read_graph(page)
 
 
+@pytest.mark.thorough
 def test_find_brings_far_neighbours_together_in_a_large_graph(page, server):
     names = [f"v{number}" for number in range(200)]
     arcs = [*pairwise(names), ("v0", "v100"), ("v100", "v199")]

@@ -52,6 +52,7 @@ def test_deleting_names_the_networks_that_go(page, server):
     expect(page.get_by_role("link", name="Before the edit")).to_have_count(0)
 
 
+@pytest.mark.thorough
 def test_the_network_page_keeps_what_was_done_on_it(page, server, run):
     copy = edited_copy(server, run["id"], "Mine")
     address = f"/api/networks/{copy}"
@@ -87,6 +88,7 @@ def test_the_network_page_keeps_what_was_done_on_it(page, server, run):
     expect(page).to_have_url(re.compile(f"/networks/{run['id']}$"))
 
 
+@pytest.mark.thorough
 def test_a_variable_is_found_by_its_own_name_and_the_picture_keeps_its_focus(page, server, run):
     copy = edited_copy(server, run["id"], "Named")
     server.client.patch(f"/api/networks/{copy}", json={"labels": {"xray": "Radiograph"}})
@@ -127,6 +129,7 @@ def test_forms_outlive_back_and_a_reload(page, run, console_errors):
     expect(page.get_by_label("Time limit")).to_have_value("1000000000")
 
 
+@pytest.mark.thorough
 def test_named_bins_and_paired_names_outlive_other_changes(page, server):
     ages = np.arange(300) / 4 + 18
     lines = [f"{age},{'' if age > 70 else 'ab'[at % 2]}" for at, age in enumerate(ages)]
@@ -161,6 +164,7 @@ def test_named_bins_and_paired_names_outlive_other_changes(page, server):
     expect(page.get_by_text("1 of its 3 variables match")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_the_runs_link_drops_the_search_with_its_ticks(page, server, run):
     server.wait_for_run(server.start_run(run["dataset_id"], name="a needle"))
     page.goto("/runs")

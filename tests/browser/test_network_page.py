@@ -119,6 +119,7 @@ def test_an_old_answer_never_stands_under_new_evidence(page, trial):
     expect(cured).to_contain_text(re.compile("81.9%|82.0%"))
 
 
+@pytest.mark.thorough
 def test_drivers_are_ranked_by_observing_and_by_setting(page, trial, check_accessibility):
     page.goto(f"/networks/{trial}?tab=target")
     choose(page, "Target", "cure")

@@ -50,6 +50,7 @@ def test_measurements_are_kept_and_one_click_from_bins(page, server):
     assert {"smoker", "peak flow"} in [set(arc) for arc in run["result"]["arcs"]]
 
 
+@pytest.mark.thorough
 def test_gap_codes_are_marked_in_many_columns_and_shared_gaps_shown(page, server):
     rows = [
         [*row[:3], *([999, -99] if n % 5 == 0 else [row[3], 20 + n % 31]), "uvw"[n % 3]]
@@ -103,6 +104,7 @@ def test_weights_interventions_and_a_choice_of_rows_combine(page, server, check_
     expect(page.get_by_text("144 cases")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_states_are_renamed_and_reordered(page, server):
     path = dropped(page, CLEAN)
     for state, name in (("no", "never"), ("never", "not at all")):

@@ -49,6 +49,7 @@ def test_a_query_marks_a_combination_without_data_and_a_replay_hides_the_final_f
     expect(page.get_by_role("region", name="Probability table")).to_be_visible()
 
 
+@pytest.mark.thorough
 def test_rounds_of_filling_gaps_are_listed_and_shared_gaps_are_flagged(page, server):
     chance = random.Random(1)
     answers = [",".join(chance.choices("xy", k=3)) for _ in range(400)]

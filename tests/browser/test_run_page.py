@@ -58,7 +58,8 @@ def test_a_reload_loses_nothing_and_stop_keeps_the_best_network(page, server, ch
 
 
 @pytest.mark.parametrize(
-    ("algorithm", "inside"), [("k2ga", "Population"), ("chainaco", "Pheromone")]
+    ("algorithm", "inside"),
+    [("k2ga", "Population"), pytest.param("chainaco", "Pheromone", marks=pytest.mark.thorough)],
 )
 def test_graph_ordering_and_heat_map_follow_the_replay(page, server, child, algorithm, inside):
     run = server.wait_for_run(server.start_run(child, algorithm=algorithm, seed=1))
@@ -177,6 +178,7 @@ def test_runs_are_filtered_sorted_renamed_and_deleted(page, server, check_access
     expect(links).to_have_text(["<b>best</b>"])
 
 
+@pytest.mark.thorough
 def test_one_click_shows_how_far_a_run_is_from_the_best(page, server, child):
     run = server.wait_for_run(server.start_run(child, algorithm="k2", metric="bic", max_parents=2))
     page.goto(f"/runs/{run['id']}")

@@ -133,6 +133,7 @@ def test_a_worker_is_killed(deployment, run):
     assert f"Run {run}: its worker fell silent" in deployment.log
 
 
+@mainly("machine")
 def test_the_api_is_killed(deployment, run):
     [worker] = deployment.worker_processes()
     deployment.api.kill()

@@ -48,6 +48,7 @@ def test_machine_code_is_kept_until_anything_that_it_rests_on_changes(answer_and
         assert answer_and_hits(**{f"NUMBA_{name}": value}) == ["4", "0"]
 
 
+@pytest.mark.thorough
 def test_a_damaged_file_is_compiled_again_and_replaced(answer_and_hits, tmp_path):
     answer_and_hits()
     (file,) = (tmp_path / "kernels").iterdir()

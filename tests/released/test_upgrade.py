@@ -43,12 +43,15 @@ def allow_for_mended_faults(answers):
                     del cell["figures"]["normalised_errors"]
 
 
-def test_a_release_is_frozen():
-    assert RELEASES
-
-
-@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
-@pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+@pytest.mark.parametrize(
+    ("release", "database"),
+    [
+        *((release, "sqlite") for release in RELEASES),
+        (RELEASES[0], "postgresql"),  # It goes through every migration.
+        *(pytest.param(one, "postgresql", marks=pytest.mark.thorough) for one in RELEASES[1:]),
+    ],
+    ids=lambda value: getattr(value, "name", value),
+)
 def test_a_frozen_database_opens_whole(request, tmp_path, release, database):
     backing = request.getfixturevalue("backing") if database == "postgresql" else None
     server = Server(tmp_path, backing, workers=0)

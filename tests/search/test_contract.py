@@ -181,7 +181,9 @@ def random_knowledge(seed, names):
     )
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize(
+    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.thorough) for n in range(4, 8))]
+)
 def test_knowledge_is_obeyed_and_costs_no_more_than_it_must(algorithm, seed):
     table = random_table(seed, rows=300)
     knowledge = random_knowledge(seed, table.variables)

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 
@@ -12,13 +14,19 @@ TABLE = random_table(3, variables=8, rows=400)
 TWINS = table_of(as_text(random_table(4, 3)) | {"twin": as_text(random_table(4, 3))["v0"]})
 
 
-@pytest.mark.parametrize("metric", FORMULAS)
+TABLES = {
+    "ordinary": (TABLE, 5),
+    "tied columns": (TWINS, 12),
+    "few rows": (random_table(5, 6, rows=8), 10),
+    "wide": (random_table(6, 66, rows=40), 1),
+}
+
+
 @pytest.mark.parametrize(
-    ("table", "orderings"),
-    [(TABLE, 5), (TWINS, 12), (random_table(5, 6, rows=8), 10), (random_table(6, 66, rows=40), 1)],
-    ids=["ordinary", "tied columns", "few rows", "wide"],
+    ("metric", "kind"), [*product(FORMULAS, list(TABLES)[:-1]), ("bic", "wide"), ("k2", "wide")]
 )
-def test_k2_chooses_the_oracles_parents(metric, table, orderings):
+def test_k2_chooses_the_oracles_parents(metric, kind):
+    table, orderings = TABLES[kind]
     scorer, rng = FamilyScorer(table, Scoring(metric)), np.random.default_rng(0)
     for trial in range(orderings):
         ordering, limit = rng.permutation(table.variables).tolist(), 4 - trial % 4

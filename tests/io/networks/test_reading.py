@@ -3,7 +3,7 @@ import gzip
 import numpy as np
 import pyagrum
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from antecede.errors import InputError
@@ -232,7 +232,6 @@ DAMAGE = st.tuples(st.floats(0, 1), st.integers(0, 12), st.sampled_from([b"", *P
 
 @pytest.mark.timeout(60)
 @pytest.mark.parametrize("name", SAMPLES)
-@settings(max_examples=80)
 @given(damages=st.lists(DAMAGE, min_size=1, max_size=3))
 def test_a_damaged_file_gives_a_sound_network_or_a_message(name, damages):
     data = SAMPLES[name].encode()

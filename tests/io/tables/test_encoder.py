@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from antecede.data.encoder import Encoder
@@ -49,7 +49,6 @@ def applied(prepared, source):
     return apply_encoder(prepared.encoder, data, "new.csv")
 
 
-@settings(max_examples=40)
 @given(
     st.sampled_from(["state", "fill", "infer"]),
     st.sampled_from(["keep", "bin"]),

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from antecede.data.table import Table
@@ -53,7 +53,6 @@ def test_cells_agree_with_the_csv_module(rows, separator):
     assert again.table.digest == table.digest
 
 
-@settings(max_examples=150)
 @given(
     st.lists(st.tuples(CELLS | st.floats().map(repr), CELLS), max_size=20),
     CHOICES,
@@ -64,7 +63,6 @@ def test_any_choices_give_a_sound_table_or_a_message(rows, choices, held_out):
         assert_sound(read(as_csv([["x", "y"], *rows]), columns={"x": choices}, held_out=held_out))
 
 
-@settings(max_examples=150)
 @given(st.integers(0, 400), st.integers(0, 2000), st.binary(max_size=6) | WORDS.map(str.encode))
 def test_any_damage_gives_a_sound_table_or_a_message(start, length, junk):
     data = CLEAN.encode()
