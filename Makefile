@@ -16,12 +16,13 @@ unexport PYTHONDONTWRITEBYTECODE
 export OPENBLAS_NUM_THREADS := 1
 
 # Each suite is one pytest process, which makes its imports and starts its servers once.
-SUITES := browser api processes rest search
+SUITES := browser api processes search analysis rest
 browser := tests/browser
 api := tests/api tests/cli tests/store tests/worker tests/test_compose.py
 processes := tests/faults tests/plugins tests/released tests/test_wheel.py
 search := tests/kernels tests/scoring tests/search
-rest := $(addprefix --ignore=,$(browser) $(api) $(processes) $(search))
+analysis := tests/analysis tests/test_analysis.py tests/test_manual.py tests/test_sklearn.py
+rest := $(addprefix --ignore=,$(foreach suite,$(filter-out rest,$(SUITES)),$($(suite))))
 TESTS := $(addprefix test-,$(SUITES))
 
 .PHONY: run setup test test-all $(TESTS) lint lint-pages programs kernels bench lowest openapi constraints

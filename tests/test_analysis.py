@@ -19,6 +19,7 @@ def test_the_notebook_has_the_code_of_the_page():
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.thorough
 def test_the_notebook_runs_and_finds_what_its_text_says(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     made = {}

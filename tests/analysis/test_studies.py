@@ -156,6 +156,7 @@ def test_the_2010_tables_give_the_2010_tests(asia_plans):
     ]
 
 
+@pytest.mark.thorough
 def test_at_t0_k2ga_succeeds_about_as_often_as_in_the_paper():
     plan = WU.plan(*WU.subjects([("alarm", example_network("alarm"))]), 10)
     [options] = [cell.options for cell in list_cells(plan.design) if cell.label == "K2GA"]

@@ -181,6 +181,7 @@ def essence(result):
     return [result[key] for key in ("arcs", "score", "ordering", "states", "fit")]
 
 
+@pytest.mark.thorough
 def test_a_reports_commands_repeat_a_run_cut_by_the_clock(server, tmp_path):
     dataset = server.client.post("/api/datasets/example", json={"example": "child"}).json()["id"]
     settings = {"algorithm": "k2ga", "time_limit": 0.1, "options": {"restarts": 1_000_000}}

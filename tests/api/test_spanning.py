@@ -61,6 +61,7 @@ def test_each_repeat_has_a_fresh_sample_that_all_searches_share(any_server, fini
     assert not listed & {run["dataset_id"] for run in runs}
 
 
+@pytest.mark.thorough
 def test_the_command_gives_the_servers_numbers(rows, tmp_path):
     (tmp_path / "design.json").write_text(json.dumps(DESIGN))
     command = ["experiment", tmp_path / "design.json", "--output", tmp_path / "r.csv"]

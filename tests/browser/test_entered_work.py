@@ -42,6 +42,7 @@ def test_numbers_are_read_as_printed_and_a_double_click_starts_one_run(page, ser
     assert len(runs_of(server, dataset)) == 2
 
 
+@pytest.mark.thorough
 def test_delete_spares_a_run_that_left_the_list_and_passes_one_that_is_gone(
     page, server, dataset, console_errors
 ):

@@ -30,6 +30,7 @@ def answer(page, button):
     expect(page.get_by_role("dialog")).to_have_count(0)
 
 
+@pytest.mark.thorough
 def test_deleting_names_the_networks_that_go(page, server):
     dataset = sample(server)
     run = server.wait_for_run(server.start_run(dataset))["id"]

@@ -210,6 +210,7 @@ def test_new_rows_come_back_with_predictions(page, trial, check_accessibility):
     assert chances == pytest.approx([0.9, 0.7, 0.7], abs=0.005)
 
 
+@pytest.mark.thorough
 def test_cross_validation_and_missed_dependences(page, server, trial, check_accessibility):
     page.goto(f"/networks/{trial}?tab=check&target=cure")
     page.get_by_label("Folds").fill("2")

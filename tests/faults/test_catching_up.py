@@ -95,7 +95,10 @@ def held_at_good_chains(scorer, settings, stop):
 
 @pytest.mark.parametrize(
     ("algorithm", "options"),
-    [("chainga", {"population": 5000, "stall": 10**8}), ("chainaco", {"iterations": 10**6})],
+    [
+        pytest.param("chainga", {"population": 5000, "stall": 10**8}, marks=pytest.mark.thorough),
+        ("chainaco", {"iterations": 10**6}),
+    ],
 )
 def test_a_chain_search_that_is_stopped_after_a_restart_gives_its_stored_chains_to_k2(
     machine, monkeypatch, algorithm, options

@@ -145,6 +145,7 @@ def test_the_api_is_killed(deployment, run):
     assert survives == bool(deployment.backing), "A supervised worker must not become an orphan"
 
 
+@mainly("team")
 def test_everything_is_killed(deployment, dataset, run):
     queued = deployment.start_run(dataset)
     uploaded = deployment.upload("last.csv", chain_csv(seed=2))

@@ -117,6 +117,7 @@ def test_each_fault_fails_its_own_run_and_the_rest_finish(plugged, asia):
     assert plugged.worker_processes() == workers
 
 
+@pytest.mark.thorough
 def test_stop_ends_an_endless_plugin_and_keeps_its_network(plugged, asia):
     run = plugged.start_run(asia, algorithm="swaps", options={"tries": 10**12})
     wait_until(lambda: plugged.get_run(run)["evaluations"], "an evaluation", 120)

@@ -96,7 +96,9 @@ def test_each_counted_case_gets_a_draw_of_its_own():
 SMALL = at_random(random_table(1, variables=8, rows=400), 0.15)
 
 
-@pytest.mark.parametrize("algorithm", ["auto", "chainga", "tabu"])
+@pytest.mark.parametrize(
+    "algorithm", ["auto", "chainga", pytest.param("tabu", marks=pytest.mark.thorough)]
+)
 def test_rounds_are_shown_and_repeat_from_the_seed(algorithm):
     seen = snapshots(SMALL, algorithm=algorithm)
     assert {s.round for s in seen if s.phase == "gaps"} == set(range(1, ROUNDS + 1))

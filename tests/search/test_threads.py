@@ -149,6 +149,7 @@ def test_spread_keeps_the_order_and_to_its_share(monkeypatch, present, limit, bu
     assert max(seen) == (most, 1)
 
 
+@pytest.mark.thorough
 def test_two_young_walks_on_a_tall_table_are_no_agreement():
     """With this seed two agree after a few sweeps, on a network with 18 errors."""
     alarm = example_network("alarm")

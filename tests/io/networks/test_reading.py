@@ -87,6 +87,7 @@ def test_netica_leaves_out_the_last_probability():
         assert short.probabilities[name] == pytest.approx(table)
 
 
+@pytest.mark.thorough
 def test_the_standard_networks_agree_with_the_referee(referee):
     for path in sorted(shared_file("data/networks").glob("*.bif")):
         theirs = referee.read_network(path)
