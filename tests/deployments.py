@@ -223,7 +223,7 @@ class Server:
                     cwd=home,
                     stdout=log,
                     stderr=log,
-                    start_new_session=True,
+                    process_group=0,
                 )
         self._started.append(process)
         return process

@@ -155,7 +155,6 @@ def reported(tmp_path_factory):
     return antecede.experiment(design, report=folder), folder
 
 
-@pytest.mark.thorough
 def test_an_arm_with_its_own_budget_gives_each_samples_optimum(reported):
     runs, folder = reported
     genetic, cut, exact = runs.partition_by("algorithm")
