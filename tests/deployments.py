@@ -223,7 +223,7 @@ class Server:
                     cwd=home,
                     stdout=log,
                     stderr=log,
-                    process_group=0,
+                    start_new_session=True,
                 )
         self._started.append(process)
         return process

@@ -34,7 +34,7 @@ def can_fork(environment: Mapping[str, str]) -> bool:
 
 
 class Forked:
-    """Like a `Popen` in a process group of its own, which appends its output and its errors to files."""
+    """Like a `Popen` in a session of its own, which appends its output and its errors to files."""
 
     def __init__(
         self, arguments: Sequence[str], environment: Mapping[str, str], cwd: Path, *logs: Path
@@ -64,8 +64,7 @@ def _run(
 ) -> None:
     from antecede.cli import main
 
-    # In a session of its own, Linux would give an endless search as much time as all the tests.
-    os.setpgid(0, 0)
+    os.setsid()
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(environment)
