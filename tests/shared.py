@@ -1,4 +1,4 @@
-"""The reference material that lies beside a checkout, for the tests that need it."""
+"""What decides whether a test runs: the material beside a checkout, and thoroughness."""
 
 import importlib.util
 import os
@@ -13,6 +13,12 @@ SHARED = Path(__file__).resolve().parents[2] / "shared"
 def missing(what):
     """Skip the test, or fail it in CI, where everything must be there."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not available")
+
+
+def thinned(count, values):
+    """Parameters, of which `make test` takes the first few and `make test-all` all."""
+    later = (pytest.param(value, marks=pytest.mark.thorough) for value in values[count:])
+    return [*values[:count], *later]
 
 
 def shared_file(name):

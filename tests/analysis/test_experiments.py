@@ -90,6 +90,7 @@ def run_all(design):
     return [each.outcome for each in ended]
 
 
+@pytest.mark.thorough
 def test_equal_budgets_make_every_search_use_all_of_the_limit():
     names = ("k2", "k2ga", "chainga", "k2aco", "chainaco", "anneal", "tabu", "random")
     arms = [{"algorithm": name} for name in names]

@@ -16,7 +16,7 @@ OPERATIONS = sorted(
     key=lambda each: (each.method.upper() == "DELETE", each.path == "/api/datasets/{dataset_id}"),
 )
 MODES = list(schemathesis.GenerationMode)
-EACH = settings().max_examples // 6
+EACH = settings().max_examples // 8
 
 
 def stock(server):

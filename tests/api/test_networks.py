@@ -129,6 +129,7 @@ def asia(server):
     return server.client.post("/api/datasets/example", json=asked).json()["id"]
 
 
+@pytest.mark.thorough
 def test_the_averaged_network_is_compared_and_exported(server, asia, referee):
     ended = server.wait_for_run(server.start_run(asia, seed=1))
     run = f"/api/runs/{ended['id']}"

@@ -80,6 +80,7 @@ def test_another_sheet_keeps_the_choices_that_fit_and_asks_before_a_reset(
     assert refusals(console_errors) == ["422"]
 
 
+@pytest.mark.thorough
 def test_no_rule_goes_without_a_word(page, server, path, console_errors):
     known = {"required": [["smoker", "cough"]], "roots": ["town"]}
     server.client.put(f"/api{path}/knowledge", json=known)

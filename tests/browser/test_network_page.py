@@ -192,6 +192,7 @@ def test_running_again_with_a_rule_says_what_changed(page, server):
     )
 
 
+@pytest.mark.thorough
 def test_new_rows_come_back_with_predictions(page, trial, check_accessibility):
     page.goto(f"/networks/{trial}?tab=predict&target=cure")
     rows = b"drug,age\nyes,young\nno,\nno,ancient\n"

@@ -2,6 +2,8 @@ import json
 import signal
 import subprocess
 
+import pytest
+
 from tests.forking import ANTECEDE, antecede
 
 
@@ -11,6 +13,7 @@ def study(*arguments):
     return done
 
 
+@pytest.mark.thorough
 def test_the_1996_study_prints_its_tables_beside_the_papers():
     done = study("larranaga-1996", "--repeats", "1", "--network", "asia")
 

@@ -10,6 +10,7 @@ import pytest
 from antecede.families import KINDS, fit_family, load_family, with_values
 from antecede.families.logistic import fit_logistic
 from tests.families.rows import rows_of
+from tests.shared import thinned
 
 ROWS = 1500
 
@@ -64,7 +65,7 @@ def test_the_kind_that_made_the_rows_is_chosen(name):
     assert fitted(name)[0].kind == name.split()[0]
 
 
-@pytest.mark.parametrize("row", [0, 1, 2])
+@pytest.mark.parametrize("row", thinned(1, range(3)))
 def test_draws_follow_the_density(name, row):
     family, rows = fitted(name)
     given = one_row(rows, row)

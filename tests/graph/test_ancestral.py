@@ -9,6 +9,7 @@ import pytest
 from antecede.graph.ancestral import AncestralGraph
 from antecede.graph.graph import Graph
 from antecede.graph.thinning import thin
+from tests.shared import thinned
 
 
 def subsets(names):
@@ -77,7 +78,7 @@ def marks_of_all_equivalent_graphs(truth, names):
     return found
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", thinned(4, range(12)))
 def test_the_marks_are_those_that_all_equivalent_graphs_share(seed):
     truth, names = random_truth(seed, 5, 1 + seed % 2, 4 - seed % 2)
     assert by_oracle(truth, names).pag.ends == marks_of_all_equivalent_graphs(truth, names)

@@ -23,6 +23,7 @@ from antecede.search.exact.algorithm import ExactOptions, _prove
 from antecede.search.stopping import StopRules
 from tests import oracle
 from tests.search.plain import Plain, is_acyclic
+from tests.shared import thinned
 from tests.tables import (
     FORMULAS,
     example_table,
@@ -200,7 +201,7 @@ def test_grafting_never_makes_a_cycle_or_a_loss():
     assert max(gains) > 1
 
 
-@pytest.mark.parametrize("metric", FORMULAS)
+@pytest.mark.parametrize("metric", thinned(2, FORMULAS))
 def test_anneal_reaches_the_proven_optimum(metric):
     table = example_table("child", 1000)
     best = proven(table, metric, 3).tally.score

@@ -13,6 +13,7 @@ from antecede.search.exact.clusters import Families, broken_clusters, rank
 from antecede.search.result import summarise
 from tests.search.test_beyond import proven
 from tests.search.test_contract import assert_valid, outcome, random_knowledge
+from tests.shared import thinned
 from tests.tables import example_table, last, random_table, snapshots
 
 WIDE = example_table("alarm", 200)
@@ -20,7 +21,7 @@ PROOF = {"algorithm": "exact", "max_parents": 2, "arc_cost": 4}
 
 
 @pytest.mark.parametrize("metric", ["bic", "aic", "k2", "bdeu", "bayes"])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", thinned(1, range(4)))
 def test_it_finds_what_the_dynamic_programme_finds(monkeypatch, metric, seed):
     """It starts from the required arcs alone, so it has to find the network too."""
     table = random_table(seed, variables=7 + seed % 2, rows=200)

@@ -11,6 +11,7 @@ from antecede.graph.knowledge import Knowledge
 from antecede.scoring import FamilyScorer, Scoring
 from antecede.search import ALGORITHMS, Settings, search
 from tests import oracle
+from tests.shared import thinned
 from tests.tables import (
     FORMULAS,
     as_text,
@@ -150,7 +151,7 @@ DEGENERATE = {
 }
 
 
-@pytest.mark.parametrize("metric", ["bic", "k2", "bdeu"])
+@pytest.mark.parametrize("metric", thinned(1, ["bdeu", "bic", "k2"]))
 @pytest.mark.parametrize("kind", DEGENERATE)
 def test_degenerate_tables(algorithm, kind, metric):
     table = table_of(DEGENERATE[kind])
@@ -181,9 +182,7 @@ def random_knowledge(seed, names):
     )
 
 
-@pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.thorough) for n in range(4, 8))]
-)
+@pytest.mark.parametrize("seed", thinned(2, range(8)))
 def test_knowledge_is_obeyed_and_costs_no_more_than_it_must(algorithm, seed):
     table = random_table(seed, rows=300)
     knowledge = random_knowledge(seed, table.variables)

@@ -20,6 +20,7 @@ from antecede.search.result import summarise
 from antecede.search.structural_em import ROUNDS
 from tests.measured import measured_table
 from tests.search.test_contract import assert_valid, outcome
+from tests.shared import thinned
 from tests.tables import example_table, last, named_arcs, random_table, snapshots, table_of
 
 CHAIN = [("a", "b"), ("b", "c")]
@@ -96,9 +97,7 @@ def test_each_counted_case_gets_a_draw_of_its_own():
 SMALL = at_random(random_table(1, variables=8, rows=400), 0.15)
 
 
-@pytest.mark.parametrize(
-    "algorithm", ["auto", "chainga", pytest.param("tabu", marks=pytest.mark.thorough)]
-)
+@pytest.mark.parametrize("algorithm", thinned(1, ["chainga", "auto", "tabu"]))
 def test_rounds_are_shown_and_repeat_from_the_seed(algorithm):
     seen = snapshots(SMALL, algorithm=algorithm)
     assert {s.round for s in seen if s.phase == "gaps"} == set(range(1, ROUNDS + 1))
@@ -114,7 +113,7 @@ def test_rounds_are_shown_and_repeat_from_the_seed(algorithm):
     assert outcome(last(SMALL, algorithm=algorithm)) == outcome(end)
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", thinned(1, range(2)))
 def test_the_workbench_gives_what_k2_gives_on_its_ordering(seed):
     ordering = np.random.default_rng(seed).permutation(SMALL.variables).tolist()
     run = last(SMALL, algorithm="k2", seed=seed, options={"ordering": ordering})
@@ -135,6 +134,7 @@ def test_the_rounds_leave_half_of_the_factor_evaluations():
     assert 4000 <= seen[-1].factor_evaluations < 4100
 
 
+@pytest.mark.thorough
 def test_equivalent_networks_get_one_score_whatever_the_seed():
     table = at_random(noisy_chain(500), 0.2)
     ends = [last(table, algorithm="k2ga", seed=seed) for seed in range(4)]

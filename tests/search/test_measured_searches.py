@@ -11,6 +11,7 @@ from antecede.scoring import FamilyScorer
 from antecede.search import ALGORITHMS, Settings, search
 from tests.measured import least_squares, linear_columns, linear_table, measured_table
 from tests.search.test_contract import assert_valid, outcome, quick, random_knowledge
+from tests.shared import thinned
 from tests.tables import last, named_arcs, snapshots
 
 # Categories of two states keep to the walk on regressions, and larger ones take the cached walk.
@@ -87,7 +88,7 @@ def test_units_and_the_order_of_columns_leave_the_class_as_it_is():
     assert compare(one, other).cpdag_shd == 0
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", thinned(4, range(12)))
 def test_knowledge_is_obeyed_and_costs_no_more_than_it_must(seed):
     table = linear_table(seed)
     knowledge = random_knowledge(seed, table.variables)
