@@ -1,5 +1,3 @@
-from itertools import product
-
 import numpy as np
 import pytest
 
@@ -8,25 +6,14 @@ from antecede.scoring import FamilyScorer, Scoring
 from antecede.search import explain_k2
 from tests import oracle
 from tests.search.plain import Plain
+from tests.shared import thinned
 from tests.tables import FORMULAS, as_text, last, named_arcs, random_table, table_of
 
 TABLE = random_table(3, variables=8, rows=400)
 TWINS = table_of(as_text(random_table(4, 3)) | {"twin": as_text(random_table(4, 3))["v0"]})
 
 
-TABLES = {
-    "ordinary": (TABLE, 5),
-    "tied columns": (TWINS, 12),
-    "few rows": (random_table(5, 6, rows=8), 10),
-    "wide": (random_table(6, 66, rows=40), 1),
-}
-
-
-@pytest.mark.parametrize(
-    ("metric", "kind"), [*product(FORMULAS, list(TABLES)[:-1]), ("bic", "wide"), ("k2", "wide")]
-)
-def test_k2_chooses_the_oracles_parents(metric, kind):
-    table, orderings = TABLES[kind]
+def assert_k2_chooses_the_oracles_parents(metric, table, orderings):
     scorer, rng = FamilyScorer(table, Scoring(metric)), np.random.default_rng(0)
     for trial in range(orderings):
         ordering, limit = rng.permutation(table.variables).tolist(), 4 - trial % 4
@@ -37,6 +24,21 @@ def test_k2_chooses_the_oracles_parents(metric, kind):
             oracle.k2(as_text(table), ordering, metric, limit)
         )
         assert [table.variables[column] for column in end.ordering] == ordering
+
+
+@pytest.mark.parametrize("metric", FORMULAS)
+@pytest.mark.parametrize(
+    ("table", "orderings"),
+    [(TABLE, 5), (TWINS, 12), (random_table(5, 6, rows=8), 10)],
+    ids=["ordinary", "tied columns", "few rows"],
+)
+def test_k2_chooses_the_oracles_parents(metric, table, orderings):
+    assert_k2_chooses_the_oracles_parents(metric, table, orderings)
+
+
+@pytest.mark.parametrize("metric", thinned(2, [*dict.fromkeys(["bic", "k2", *FORMULAS])]))
+def test_k2_chooses_the_oracles_parents_in_a_wide_table(metric):
+    assert_k2_chooses_the_oracles_parents(metric, random_table(6, 66, rows=40), 1)
 
 
 @pytest.mark.parametrize("max_parents", [0, 1, 2, 7])
