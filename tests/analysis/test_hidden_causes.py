@@ -192,6 +192,14 @@ def test_a_trait_is_named_unless_it_is_in_the_table():
     assert named(pl.DataFrame(rng.normal(size=(1000, 6)).cumsum(axis=1))) == []
 
 
+def test_a_trait_is_named_though_the_network_lacks_some_of_its_arcs():
+    rng = np.random.default_rng(3)
+    items = pl.DataFrame(rng.normal(size=(ROWS, 1)) + rng.normal(size=(ROWS, 5)))
+    network = antecede.fit(items, max_parents=2, seed=1)
+    assert len(network.arcs) == 7
+    assert find_traits(network._model.fitter.table, network.arcs) == [items.columns]
+
+
 def test_variables_that_only_pass_an_influence_on_are_no_trait():
     case = fresh("linear", 12, 3000, 1)
     assert "hidden_traits" not in [note.code for note in antecede.fit(case.frame, seed=1).notes]

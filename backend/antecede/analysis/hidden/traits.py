@@ -22,6 +22,7 @@ _FEWEST_CASES, _MOST_ROWS, _MOST_CELLS = 50, 5000, 1_000_000
 _LEAST_CORRELATION, _LEAST_LOADING, _LEAST_PARTIAL = 0.2, 0.35, 0.05
 _MOST_MISFIT = 0.2  # as a share of the mean correlation
 _MOST_VANISHING = 0.15  # as a share of the pairs
+_PLAIN, _FAINT = 4, 1.5  # a partial correlation, in standard errors
 _MOST_HUBS, _MOST_DROPPED = 12, 3
 
 
@@ -78,8 +79,8 @@ def _has_triangle(graph: Graph, names: list[str]) -> bool:
 def _trait_among(columns: "_Columns", graph: Graph, members: list[int]) -> list[int]:
     for _ in range(_MOST_DROPPED + 1):
         names = [columns.names[member] for member in members]
-        arcs = np.array([[one in graph.parents[name] for one in names] for name in names])
-        if not _FEWEST <= len(members) <= arcs.sum():
+        arcs = sum(one in graph.parents[name] for one in names for name in names)
+        if not _FEWEST <= len(members) <= arcs:
             break
         own = columns.correlations[np.ix_(members, members)]
         apart = ~np.eye(len(own), dtype=np.bool_)
@@ -92,7 +93,7 @@ def _trait_among(columns: "_Columns", graph: Graph, members: list[int]) -> list[
         weakest = int(abs(loadings).argmin())
         if abs(loadings[weakest]) >= _LEAST_LOADING:
             failures = _failures(columns, graph, members, loadings)
-            gone = _vanishing(own, loadings, arcs | arcs.T, columns.error)
+            gone = _vanishing(columns, graph, members, loadings)
             few = failures.sum() / 2 <= (len(members) - _FEWEST) * len(members) / 10
             if few and gone.sum() <= _MOST_VANISHING * apart.sum():
                 return members
@@ -112,10 +113,12 @@ def _loadings(correlations: Floats) -> Floats:
     return np.asarray(loadings)
 
 
-def _vanishing(
-    correlations: Floats, loadings: Floats, joined: NDArray[np.bool_], error: float
-) -> Floats:
-    """For each member, how many links that a trait would show are not in the data or network."""
+def _vanishing(columns: "_Columns", graph: Graph, members: list[int], loadings: Floats) -> Floats:
+    """For each member, how many links that a trait would show are not in the data.
+
+    A link is gone given the other members or, if it has no arc, given the parents of its ends.
+    A missing arc alone is no evidence: the search may have stopped early or at its limit.
+    """
     implied = np.outer(loadings, loadings).clip(-0.99, 0.99)
     np.fill_diagonal(implied, 1)
     signs = np.sign(implied)
@@ -126,9 +129,18 @@ def _vanishing(
             -signs * inverse / np.sqrt(abs(np.outer(inverse.diagonal(), inverse.diagonal())))
         )
 
-    expected, seen = partials(implied) / error, partials(correlations) / error
-    gone = ((expected > 4) & (seen < 1.5)) | ((expected > 7) & ~joined)
-    return np.asarray(gone.sum(axis=1), np.float64)
+    seen = partials(columns.correlations[np.ix_(members, members)])
+    expected = np.triu(partials(implied) > _PLAIN * columns.error, 1)
+    for one, other in np.argwhere(expected):
+        pair = [members[one], members[other]]
+        names = {columns.names[member] for member in pair}
+        parents = {parent for name in names for parent in graph.parents[name]}
+        if parents.isdisjoint(names):
+            given = np.vstack([columns.one, *map(columns.block, sorted(parents))])
+            left = _correlations(_less(columns.scores[pair], given))[0, 1] * signs[one, other]
+            seen[one, other] = min(seen[one, other], left)
+    gone = expected & (seen < _FAINT * columns.error)
+    return np.asarray((gone | gone.T).sum(axis=1), np.float64)
 
 
 def _failures(columns: "_Columns", graph: Graph, members: list[int], loadings: Floats) -> Floats:
