@@ -25,7 +25,7 @@ analysis := tests/analysis tests/test_analysis.py tests/test_manual.py tests/tes
 rest := $(addprefix --ignore=,$(foreach suite,$(filter-out rest,$(SUITES)),$($(suite))))
 TESTS := $(addprefix test-,$(SUITES))
 
-.PHONY: run setup test test-all $(TESTS) lint lint-pages programs kernels bench lowest openapi constraints
+.PHONY: run setup test test-all $(TESTS) lint lint-pages programs kernels bytecode bench lowest openapi constraints
 
 run: .venv/installed $(PAGES)
 	$(BIN)/antecede serve $(ARGS)
@@ -36,7 +36,7 @@ setup: .venv/developing $(PAGES) kernels
 test:
 	$(MAKE) --jobs=4 --keep-going $(TESTS) lint
 
-$(TESTS): test-%: .venv/developing $(PAGES) programs kernels
+$(TESTS): test-%: .venv/developing $(PAGES) programs kernels bytecode
 	$(BIN)/pytest --quiet $($*) $(ARGS)
 
 test-all:
@@ -55,7 +55,11 @@ programs:
 	.ci/install-programs
 
 kernels: .venv/developing
-	$(BIN)/python -c "from antecede.search import load_kernels; load_kernels()"
+	$(BIN)/python -c "import gc; gc.disable(); from antecede.search import load_kernels; load_kernels()"
+
+# Suites that start together would each compile the same modules.
+bytecode: kernels
+	$(BIN)/python -c "import scipy.stats, tests.conftest, tests.servers; [*map(__import__, tests.forking.PRELOADED)]"
 
 bench: .venv/developing kernels
 	$(BIN)/python -m benchmarks.peers $(DATA) $(ARGS)

@@ -15,10 +15,21 @@ from pathlib import Path
 
 ANTECEDE = Path(sys.executable).parent / "antecede"
 
+PRELOADED = [
+    "antecede.cli",
+    "antecede.server.api.app",
+    "antecede.server.store.schema",
+    "antecede.server.worker.process",
+    "kombu.transport.redis",
+    "psycopg",
+    "pytest",
+    "scipy.linalg",
+    "scipy.special",
+    "uvicorn.protocols.http.auto",
+]
+
 _CONTEXT = multiprocessing.get_context("forkserver")
-_CONTEXT.set_forkserver_preload(
-    [f"antecede.{name}" for name in ("cli", "server.api.app", "server.worker.process")]
-)
+_CONTEXT.set_forkserver_preload(PRELOADED)
 
 
 def _read_at_import(environment: Mapping[str, str]) -> dict[str, str]:
