@@ -16,7 +16,7 @@ unexport PYTHONDONTWRITEBYTECODE
 export OPENBLAS_NUM_THREADS := 1
 
 # Each suite is one pytest process, which makes its imports and starts its servers once.
-SUITES := browser api processes search analysis rest
+SUITES := browser api processes search rest analysis
 browser := tests/browser
 api := tests/api tests/cli tests/store tests/worker tests/test_compose.py
 processes := tests/faults tests/plugins tests/released tests/test_wheel.py

@@ -110,6 +110,19 @@ def test_a_search_converges_only_if_its_walks_agree(monkeypatch):
     assert last(ALARM, algorithm="anneal", options={"effort": 0.2}).stop_reason == "completed"
 
 
+def test_no_walk_starts_that_could_not_afford_to_match_the_leader(monkeypatch):
+    def walks(sweeps_left):
+        taken = set()
+        monkeypatch.setattr(schedule.Effort, "affordable", lambda *_: sweeps_left)
+        monkeypatch.setattr(schedule, "_Reheat", lambda w, n: taken.add(w) or reheat(w, n))
+        last(ALARM, algorithm="anneal", options={"effort": 0.3})
+        return len(taken)
+
+    reheat = schedule._Reheat
+    assert walks(1) == 1
+    assert walks(1000) > 1
+
+
 def test_more_effort_goes_on_after_the_walks_agree():
     usual, more = (last(ALARM, algorithm="anneal", options={"effort": e}) for e in (1, 4))
     assert more.evaluations > 2 * usual.evaluations

@@ -88,6 +88,7 @@ class _Schedule:
         self._tolerance = max(_SAME_SHARE_OF_ARC * arc_cost, _SAME_SCORE)
         self._under_way: deque[_Reheat] = deque()
         self._credit = 0  # the sweeps that challengers may make
+        self._needed = 0  # the leader's sweeps up to its last gain
         self._pairs_due = 0.0
 
     @property
@@ -105,7 +106,7 @@ class _Schedule:
             self._credit -= sweeps
         elif self.effort.in_vain >= _STALL and sweeps >= self._pairs_due:
             tries, self._pairs_due = self.effort.pair_tries, _PAIRS_GROWTH * sweeps
-        walk.sweeps, walk.given = sweeps * walk.growth, walk.given + sweeps
+        walk.sweeps, walk.given = max(sweeps * walk.growth, walk.sweeps), walk.given + sweeps
         self._under_way.append(_Reheat(walk, sweeps))
         if walk.network or walk is self.leader:
             return partial(reheat, walk.network or self._search.start, sweeps, tries)
@@ -116,10 +117,14 @@ class _Schedule:
         if not first.given and self.effort.share > _COSTLY_SWEEP * self.effort.sweeps:
             return first
         busy = [each.walk for each in self._under_way]
-        free = [w for w in self._challengers if w not in busy and not self._agrees(w)]
+        free = [w for w in self._challengers if w not in busy and self._may_catch_up(w)]
         if free and self._credit > 0 and self._pairs_due:
             return min(free, key=lambda walk: walk.given)
         return self.leader
+
+    def _may_catch_up(self, walk: _Walk) -> bool:
+        """One that cannot afford the sweeps that the leader needed only takes work from it."""
+        return not self._agrees(walk) and self._needed - walk.given <= self.effort.affordable(0)
 
     def take(self, outcome: Outcome) -> None:
         (walk, sweeps), leader = self._under_way.popleft(), self.leader
@@ -135,6 +140,8 @@ class _Schedule:
             self._challengers.append(_Walk(_CHALLENGER_GROWTH))
         if walk is leader and gain <= self._tolerance:
             self._credit += _CHALLENGE * sweeps
+        elif walk is leader:
+            self._needed = leader.given - sum(n for one, n in self._under_way if one is leader)
         self.effort.add(outcome.work, sweeps, gain if gain > self._tolerance else 0, walk is leader)
 
     def _agrees(self, walk: _Walk) -> bool:
