@@ -208,6 +208,7 @@ def test_trend_and_season_make_no_arcs():
         pd.DataFrame({"date": dates, "a": shared + noise[0], "b": shared + noise[1]}), seed=1
     )
     assert network.arcs == []
+    assert network.family("a").weak == []
     ahead = network.forecast(12).query("variable == 'a'")["mean"].to_numpy()
     assert ahead == pytest.approx(np.arange(240, 252) / 30 + 4 * (np.arange(12) == 11), abs=0.9)
 

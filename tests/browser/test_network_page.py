@@ -323,3 +323,15 @@ def test_an_averaged_network_is_queried_and_compared(page, server, trial):
     page.goto(f"/compare?runs={trial}")
     page.get_by_label("Add a network").select_option(label="A: Automatic, averaged at 50%")
     expect(page.get_by_role("region", name="B: ")).to_contain_text("0 added")
+
+
+@pytest.mark.thorough
+def test_weak_predictors_are_named_though_they_curve(page, server):
+    rng = np.random.default_rng(1)
+    dose, height, income = rng.normal(size=(3, 500))
+    cured = 2 * dose + rng.logistic(size=500) > 0
+    rows = zip(dose, height, np.exp(income), cured, strict=True)
+    lines = ["dose,height,income,cured", *(",".join(map(str, row)) for row in rows)]
+    network = learn(server, "weak.csv", lines, target="cured", knowledge={"leaves": ["cured"]})
+    page.goto(f"/runs/{network}?tab=variables&variable=cured")
+    expect(page.get_by_role("region", name="Weak predictors")).to_contain_text("height, income")

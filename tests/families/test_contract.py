@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from antecede.families import KINDS, fit_family, load_family, with_values
-from antecede.families.logistic import fit_logistic
+from antecede.families.kinds import weak_parents_beat_a_table
 from tests.families.rows import rows_of
 from tests.shared import thinned
 
@@ -144,11 +144,11 @@ def test_a_weak_parent_that_tells_nothing_changes_next_to_nothing(name):
         variables={**extra.variables, **rows.variables},
         weak=("z",),
     )
+    if family.tabled:
+        assert not weak_parents_beat_a_table(wider)
+        return
     weak = fit_family(wider)
     logs = weak.log_density(with_values(wider.values, {"z": np.array([[-1.0], [1.0]])}))
     assert weak.parents == wider.parents
     assert np.abs(logs[1] - logs[0]).mean() < 0.15
-    # A table becomes a regression to take one, and that is less sure of its empty cells.
-    without = fit_logistic(rows) if family.tabled else family
-    assert logs.mean() > without.log_density(rows.values).mean() - 0.02
-    assert logs.mean() > family.log_density(rows.values).mean() - 0.07
+    assert logs.mean() > family.log_density(rows.values).mean() - 0.02

@@ -15,6 +15,7 @@ from antecede.families.linear import normal_scores
 from antecede.families.links import best_link, standard_scores
 from antecede.families.noise import NORMAL, Noise
 from antecede.families.rows import Floats, Rows, Values, scattered
+from antecede.families.shrinkage import shrinkage
 from antecede.families.surface import Form, Surface, is_plain, price
 
 _MOST_TERMS, _MOST_SPREAD_TERMS = 60, 8
@@ -210,7 +211,7 @@ class _Fit:
         for column, term in enumerate(form.terms, form.first_term):
             if not is_plain(term):
                 precision[column] += variance / max(solution[column] ** 2, 1e-12)
-        precision += design.weak_precision(gram, moments / np.sqrt(variance))
+        precision += shrinkage(design, gram, moments / np.sqrt(variance)).precision
         inverse = design.inverse(gram, precision)
         self.solution = inverse @ moments
         self.least_sd = design.least_sd(gram, self.solution)

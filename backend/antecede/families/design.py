@@ -18,8 +18,6 @@ _MOST_LEVELS_APART = 16
 _BATCH_CELLS = 4_000_000
 # A share of the data's own scale, which keeps the weights of copied columns finite.
 _RIDGE = 1e-10
-# Standard deviations of a weak parent's effect, in those of the noise.
-_WEAK_SDS = (0.003, 0.01, 0.02, 0.04, 0.08, 0.15, 0.3)
 
 
 def straight_form(rows: Rows, *, logs: bool = False, by_state: bool = False) -> Form:
@@ -35,7 +33,7 @@ def straight_form(rows: Rows, *, logs: bool = False, by_state: bool = False) -> 
     }
     axes = {name: _axis(rows, name) for name in variables if name not in sizes}
     terms = (((name, "log" if logs and axis.skewed else "line"),) for name, axis in axes.items())
-    form = Form(sizes, axes, tuple(terms))
+    form = Form(sizes, axes, tuple(terms), rows.weak)
     if form.width > MAX_TERMS:
         raise InputError(
             f"The parents of '{rows.child}' have {form.width:,} states between them, and the "
@@ -48,7 +46,7 @@ def widened(form: Form, rows: Rows, *, logs: bool = True) -> Form:
     """With a plain term for each of the rows' parents that it lacks."""
     lacking = tuple(name for name in rows.parents if name not in form.sizes | form.axes)
     new = straight_form(replace(rows, parents=lacking), logs=logs)
-    return Form(form.sizes | new.sizes, form.axes | new.axes, form.terms + new.terms)
+    return Form(form.sizes | new.sizes, form.axes | new.axes, form.terms + new.terms, rows.weak)
 
 
 def _axis(rows: Rows, name: str) -> Axis:
@@ -118,26 +116,6 @@ class Design:
         cases = max(gram[0, 0], 1e-300)
         variances = np.maximum(gram.diagonal() / cases - np.square(gram[0] / cases), 0)
         return LEAST_SD * min(float(1 + np.square(solution) @ variances) ** 0.5, 100)
-
-    def weak_precision(self, gram: Floats, moments: Floats) -> Floats:
-        """A prior on the weak parents' columns, as wide as makes the data most likely.
-
-        `gram` and `moments` are of a regression whose noise has a variance of 1.
-        """
-        form, weak = self.form, np.zeros(self.form.width)
-        for name in self.rows.weak:
-            weak[form.spans.get(name, slice(0))] = 0.5
-        weak[form.first_term :] = [term[0][0] in self.rows.weak for term in form.terms]
-        if not weak.any():
-            return weak
-        outputs = moments.size // form.width
-
-        def log_evidence(precision: Floats) -> float:
-            inverse = self.inverse(gram, precision)
-            volume = np.linalg.slogdet(inverse)[1] + np.log(precision[weak > 0]).sum()
-            return float((moments * (inverse @ moments)).sum() + outputs * volume)
-
-        return max((weak / sd**2 for sd in _WEAK_SDS), key=log_evidence)
 
     def _matrix(self, part: slice, shapes: Mapping[str, Shapes]) -> Floats:
         form = self.form

@@ -15,7 +15,7 @@ from antecede.families.family import CategoryFamily, Family
 from antecede.families.linear import LinearFamily, fit_linear
 from antecede.families.logistic import LogisticFamily, fit_logistic, fit_straight_logistic
 from antecede.families.mass import MassFamily, fit_with_masses
-from antecede.families.odds import MOST_FOR_NEWTON
+from antecede.families.odds import MOST_FOR_NEWTON, OddsFamily
 from antecede.families.ordered import OrderedFamily, fit_ordered
 from antecede.families.rows import Rows
 from antecede.families.table import TableFamily, fit_table
@@ -32,10 +32,27 @@ def fit_family(rows: Rows) -> Family:
     """The kind with the best score, with the weak parents added to it."""
     if not rows.weak:
         return scored_family(rows)[0]
+    return _regression(_strong(rows)).refit(rows)
+
+
+def weak_parents_beat_a_table(rows: Rows) -> bool:
+    """Whether they gain more than a table loses by becoming a regression, which can take them."""
+    rows = rows.few()
+    strong = _strong(rows)
+    regression = _regression(strong)
+    assert isinstance(regression, OddsFamily)
+    loss = fit_table(strong).left_out() - regression.left_out(strong)
+    return regression.weak_evidence(rows) > loss
+
+
+def _strong(rows: Rows) -> Rows:
     parents = tuple(name for name in rows.parents if name not in rows.weak)
-    strong = replace(rows, parents=parents, weak=())
-    family = scored_family(strong)[0]
-    return (fit_logistic(strong) if family.tabled else family).refit(rows)
+    return replace(rows, parents=parents, weak=())
+
+
+def _regression(rows: Rows) -> Family:
+    family = scored_family(rows)[0]
+    return fit_logistic(rows) if family.tabled else family
 
 
 def scored_family(rows: Rows) -> tuple[Family, float]:

@@ -11,6 +11,7 @@ from antecede.families.axes import standardise
 from antecede.families.design import Design, straight_form, widened
 from antecede.families.family import MeasurementFamily
 from antecede.families.rows import Floats, Rows, Values
+from antecede.families.shrinkage import shrinkage
 from antecede.families.surface import Form, Surface, given_lines, price
 
 
@@ -96,7 +97,7 @@ def fit_linear(rows: Rows, form: Form | None = None) -> LinearFamily:
 
     weights, inverse, sd = solved(0)
     if rows.weak:
-        weights, inverse, sd = solved(design.weak_precision(gram, moments / sd))
+        weights, inverse, sd = solved(shrinkage(design, gram, moments / sd).precision)
     weights = weights[:, None] * scale
     weights[0] += centre
     errors = scale * sd * np.sqrt(np.abs(inverse.diagonal()))[:, None]

@@ -66,6 +66,11 @@ class LogisticFamily(OddsFamily):
         return whitening.T @ residuals / variances, weights
 
     @property
+    def variance_per_working_unit(self) -> float:
+        """A weight is the difference between two states, which are taken as equally common."""
+        return 2 * max(self._size - 1, 1)
+
+    @property
     def _size(self) -> int:
         return int(self.odds.weights.shape[1]) + 1
 

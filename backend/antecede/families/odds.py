@@ -11,6 +11,7 @@ from antecede.families.design import Design, widened
 from antecede.families.family import CategoryFamily
 from antecede.families.growth import grow
 from antecede.families.rows import Floats, Rows
+from antecede.families.shrinkage import Shrinkage, shrinkage, with_bends
 from antecede.families.surface import Form, Surface
 
 # The log likelihood at some numbers, and a function for its slope and its downward curvature there.
@@ -37,6 +38,11 @@ class OddsFamily(CategoryFamily):
     def working(self, design: Design) -> tuple[Floats, Floats]:
         """Residuals, a row per output, and weights under which their noise has a variance of 1."""
 
+    @property
+    def variance_per_working_unit(self) -> float:
+        """Of its weights, if those of a regression on the `working` residuals have 1."""
+        return 1
+
     @classmethod
     def grown(cls, rows: Rows, form: Form) -> Self:
         """With the curves and interactions that pay, from a straight form."""
@@ -59,17 +65,38 @@ class OddsFamily(CategoryFamily):
         )
 
     def refit(self, rows: Rows) -> Self:
-        design = Design(rows, widened(self.odds.form, rows))
+        design = self._widened(rows)
         precision = prior_precision(design.form)
         if rows.weak:
-            residuals, weights = self.working(design)
-            moments = design.moments(residuals * weights)
-            precision += design.weak_precision(design.gram(weights), moments)
+            precision += self._shrinkage(design).precision / self.variance_per_working_unit
         return self.fitted(design, precision, self if rows.parents == self.parents else None)
+
+    def weak_evidence(self, rows: Rows) -> float:
+        """For adding the rows' weak parents to it, as a log Bayes factor."""
+        return self._shrinkage(self._widened(rows)).evidence
+
+    def left_out(self, rows: Rows) -> float:
+        """About the log likelihood of its rows, were each left out in turn.
+
+        As in Akaike's criterion each weight costs 1, less the share of it that the prior decided.
+        """
+        odds = self.odds
+        variances = 0 if odds.errors is None else np.square(odds.errors)
+        decided = (prior_precision(odds.form)[:, None] * variances).sum()
+        likelihood = rows.each_weight() @ self.log_density(rows.values)
+        return float(likelihood - odds.weights.size + decided)
 
     @property
     def regression(self) -> Surface:
         return self.odds
+
+    def _widened(self, rows: Rows) -> Design:
+        outputs = self.odds.weights.shape[1]
+        return Design(rows, with_bends(widened(self.odds.form, rows), rows, outputs))
+
+    def _shrinkage(self, design: Design) -> Shrinkage:
+        residuals, weights = self.working(design)
+        return shrinkage(design, design.gram(weights), design.moments(residuals * weights))
 
 
 def prior_precision(form: Form) -> Floats:

@@ -36,12 +36,13 @@ def product(term: Term, shapes: Mapping[str, Shapes]) -> Floats:
 class Form:
     """A regression's columns: a constant, each later state of the parents in `sizes`, and `terms`.
 
-    `axes` has the parents that act as numbers.
+    `axes` has the parents that act as numbers, and `weak` those whose columns are shrunk.
     """
 
     sizes: dict[str, int]
     axes: dict[str, Axis]
     terms: tuple[Term, ...]
+    weak: tuple[str, ...] = ()
 
     @cached_property
     def spans(self) -> dict[str, slice]:
@@ -75,8 +76,9 @@ class Form:
         return {name: Shapes(self.axes.get(name), values[name], gently=gently) for name in names}
 
     def describe(self) -> str:
-        """Which parents curve and which interact, in sentences. Empty if none does."""
+        """Which parents curve and which interact, in sentences. Weak ones go unnamed."""
         alone = {term[0][0] for term in self.terms if len(term) == 1 and term[0][1] != "line"}
+        alone -= set(self.weak)
         together = {name for term in self.terms if len(term) > 1 for name, _ in term}
         curves = f" It curves along {', '.join(sorted(alone))}." if alone else ""
         return curves + (f" {', '.join(sorted(together))} interact." if together else "")

@@ -86,6 +86,15 @@ class TableFamily(CategoryFamily):
         centre = (len(prior) - 1) * float(np.log1p(prior.sum())) / 2
         return likelihood - _log_evidence(counts, prior) + centre + _PARENT_COST * len(self.parents)
 
+    def left_out(self) -> float:
+        """The log likelihood of its cases, each under the table that the others give."""
+        counts, prior = self.counts.cases, _centred_prior(self.counts.cases)
+        rows, states = np.nonzero(counts)
+        cases = counts[rows, states]
+        own = np.minimum(cases, 1)
+        totals = counts.sum(axis=1)[rows] + prior.sum()
+        return float(cases @ np.log((cases + prior[states] - own) / (totals - own)))
+
     def describe(self) -> str:
         return "A table of probabilities."
 

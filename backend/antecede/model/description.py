@@ -54,7 +54,7 @@ def describe(
     network: Model, name: str, data: Rows | None, page: range, seen_only: bool
 ) -> FamilyDescription:
     family = network.families[name]
-    weak = [one for one in family.parents if one not in network.graph.parents[name]]
+    weak = list(network.weak.get(name, ()))
     found = FamilyDescription(
         kind=family.kind, notes=[family.describe()], cases=family.cases, weak=weak
     )
@@ -67,7 +67,8 @@ def describe(
         found.effect_on = f"Change in {family.outcome}"
     if data and data.count and surface:
         data = data.few()
-        found.plots = plots_of(family, data, [one for one in family.parents if one not in weak])
+        with_arcs = [one for one in family.parents if one in network.graph.parents[name]]
+        found.plots = plots_of(family, data, with_arcs)
         if isinstance(family, MeasurementFamily):
             own, weights = data.values[name], data.each_weight()
             squares = float(weights @ np.square(own - family.mean(data.values)))

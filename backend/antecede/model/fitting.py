@@ -101,12 +101,15 @@ class Fitter:
 
     def family(self, child: str, parents: tuple[str, ...], weak: tuple[str, ...] = ()) -> Family:
         parents = tuple(dict.fromkeys(parents + self.background(child)))
-        rows = self._by_units(replace(self.rows(child, parents + weak), weak=weak))
+        rows = self.family_rows(child, parents, weak)
         sizes = [max(self.variables[name].size, 1) for name in (child, *rows.parents)]
         spend(rows.count * (sizes[0] * sum(sizes[1:]) if self.has_regressions or weak else 1))
         if self._goes_straight_on(child, parents):
             return fit_linear(rows)
         return fit_family(rows) if self.has_regressions or weak else fit_table(rows)
+
+    def family_rows(self, child: str, parents: tuple[str, ...], weak: tuple[str, ...]) -> Rows:
+        return self._by_units(replace(self.rows(child, parents + weak), weak=weak))
 
     def _goes_straight_on(self, child: str, parents: tuple[str, ...]) -> bool:
         """A series that drifts leaves the range of its rows, and curves level off there.

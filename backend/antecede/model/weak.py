@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import scipy
 
+from antecede.families.kinds import weak_parents_beat_a_table
 from antecede.families.leftovers import Leftovers
 from antecede.families.odds import MOST_FOR_NEWTON
 from antecede.families.surface import price
@@ -22,7 +23,8 @@ def weak_predictors(
 
     They are not picked for their size where that can be helped, since the prior that shrinks them
     would then take chance for signal. For a target with one case per group, they must also help
-    beyond chance together. The fitter's table has no gaps.
+    beyond chance together, and for a target with a table, make up for its loss. The fitter's table
+    has no gaps.
     """
     variables, parents = fitter.variables, graph.parents[target]
     taken = {target, *parents, *graph.descendants([target])}
@@ -31,7 +33,8 @@ def weak_predictors(
         return ()
     units = fitter.table.units(target)
     table = fitter.table.at(units.firsts) if units else fitter.table
-    gains = Leftovers(table, variables).gains(fitter.family(target, parents))
+    family = fitter.family(target, parents)
+    gains = Leftovers(table, variables).gains(family)
     free.sort(key=lambda name: -gains[fitter.table.index[name]])
     widths = np.cumsum([max(variables[name].size - 1, 1) for name in free])
     outputs = max(variables[target].size - 1, 1)
@@ -42,4 +45,8 @@ def weak_predictors(
         fit = sum(gains[table.index[name]] for name in chosen) + freedom * price(table.cases)
         if not scipy.special.chdtrc(freedom, 2 * fit) < _CHANCE:
             return ()
-    return tuple(name for name in candidates if name in chosen)
+    weak = tuple(name for name in candidates if name in chosen)
+    if weak and family.tabled:
+        rows = fitter.family_rows(target, family.parents, weak)
+        return weak if rows.count and weak_parents_beat_a_table(rows) else ()
+    return weak

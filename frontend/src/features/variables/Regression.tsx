@@ -75,6 +75,9 @@ export function Regression({ family }: { family: Family }): ReactElement {
       {weak.length > 0 && (
         <section aria-label="Weak predictors">
           <Subheading mt={4}>Weak predictors</Subheading>
+          <Text size="sm" style={{ overflowWrap: "anywhere" }}>
+            {weak.map(label).join(", ")}
+          </Text>
           <Hint>
             None of these earns an arc. Their effects are shrunk, and serve only to predict{" "}
             {label(variable)}.
