@@ -166,7 +166,7 @@ def clinic(any_server):
     upload = {"file": ("clinic.csv", "age,pressure,ill\n" + rows)}
     dataset = any_server.client.post("/api/datasets", files=upload, data=FIT).json()["id"]
     tiers = {"tiers": [["age"], ["pressure"], ["ill"]]}
-    run = any_server.wait_for_run(any_server.start_run(dataset, knowledge=tiers))
+    run = any_server.wait_for_run(any_server.start_run(dataset, seed=1, knowledge=tiers))
     return f"/api/networks/{run['network_id']}"
 
 
