@@ -1,7 +1,7 @@
 import { Alert, Code, Loader } from "@mantine/core";
-import { IconPlugConnectedX } from "@tabler/icons-react";
 import { useQuery, type UseQueryResult } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { TbPlugConnectedX } from "react-icons/tb";
 
 import { ApiError, client, type Schemas } from "../api/client";
 import { queryClient } from "../api/queryClient";
@@ -11,7 +11,7 @@ export function ServerBanner(): ReactNode {
   const trouble = troubleOf(useHealth().data);
   if (!trouble) return null;
   const [color, message] = trouble;
-  const icon = color === "brand" ? <Loader size={16} /> : <IconPlugConnectedX size={18} />;
+  const icon = color === "brand" ? <Loader size={16} /> : <TbPlugConnectedX size={18} />;
   return (
     <Alert color={color} py="xs" mb="md" icon={icon}>
       {message}

@@ -1,7 +1,7 @@
 import { Box, Group, Progress, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
 import { ModalsProvider } from "@mantine/modals";
-import { IconMoon, IconSun } from "@tabler/icons-react";
 import type { ReactElement } from "react";
+import { TbMoon, TbSun } from "react-icons/tb";
 import { Link, NavLink, Outlet, ScrollRestoration, useNavigation } from "react-router";
 
 import { IconButton } from "../components/buttons";
@@ -61,7 +61,7 @@ function ThemeSwitch(): ReactElement {
   const other = useComputedColorScheme() === "dark" ? "light" : "dark";
   return (
     <IconButton
-      icon={other === "dark" ? IconMoon : IconSun}
+      icon={other === "dark" ? TbMoon : TbSun}
       label={`Switch to the ${other} theme`}
       variant="default"
       size="lg"

@@ -1,7 +1,7 @@
 import { Alert, Button, Group, Loader } from "@mantine/core";
-import { IconAlertTriangle } from "@tabler/icons-react";
 import type { UseQueryResult } from "@tanstack/react-query";
 import type { ReactElement, ReactNode } from "react";
+import { TbAlertTriangle } from "react-icons/tb";
 import { Link } from "react-router";
 
 import { isGone } from "../api/client";
@@ -67,7 +67,7 @@ interface ErrorAlertProps {
 export function ErrorAlert({ error, onRetry }: ErrorAlertProps): ReactNode {
   if (!error) return null;
   return (
-    <Alert color="red" icon={<IconAlertTriangle size={18} />}>
+    <Alert color="red" icon={<TbAlertTriangle size={18} />}>
       <Group justify="space-between" gap="xs" style={{ overflowWrap: "anywhere" }}>
         {error.message}
         {onRetry && (

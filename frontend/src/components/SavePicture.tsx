@@ -1,7 +1,7 @@
 import { Menu } from "@mantine/core";
-import { IconPhotoDown } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactElement } from "react";
+import { TbPhotoDown } from "react-icons/tb";
 
 import { Dropdown, IconButton } from "./buttons";
 import { download } from "./download";
@@ -28,7 +28,7 @@ export function SavePicture({ subject, fileName, drawSvg }: SavePictureProps): R
   });
   const label = `Save the ${subject} as a picture`;
   return (
-    <Dropdown button={<IconButton icon={IconPhotoDown} label={label} />}>
+    <Dropdown button={<IconButton icon={TbPhotoDown} label={label} />}>
       <Menu.Item onClick={() => save.mutate("svg")}>Save as SVG</Menu.Item>
       <Menu.Item onClick={() => save.mutate("png")}>Save as PNG</Menu.Item>
       <Menu.Item onClick={() => save.mutate("pdf")}>Save as PDF</Menu.Item>

@@ -7,11 +7,12 @@ import {
   type ElementProps,
   type MenuProps,
 } from "@mantine/core";
-import { IconDots, type Icon } from "@tabler/icons-react";
 import type { ReactElement, ReactNode } from "react";
+import type { IconType } from "react-icons";
+import { TbDots } from "react-icons/tb";
 
 type IconButtonProps = ActionIconProps &
-  ElementProps<"button", "color"> & { icon: Icon; label: string };
+  ElementProps<"button", "color"> & { icon: IconType; label: string };
 
 export function IconButton({ icon: Picture, label, ...button }: IconButtonProps): ReactElement {
   const look = button.variant ? {} : { variant: "subtle", color: "gray" };
@@ -48,7 +49,7 @@ export function MoreMenu(props: {
 }): ReactElement {
   const { label = "More actions", onDelete, children } = props;
   return (
-    <Dropdown button={<IconButton icon={IconDots} label={label} variant="default" size={36} />}>
+    <Dropdown button={<IconButton icon={TbDots} label={label} variant="default" size={36} />}>
       {children}
       {onDelete && (
         <Menu.Item c="var(--mantine-color-error)" onClick={onDelete}>

@@ -14,8 +14,8 @@ import {
   type SwitchProps,
   type TextInputProps,
 } from "@mantine/core";
-import { IconSearch } from "@tabler/icons-react";
 import type { ReactElement, SyntheticEvent } from "react";
+import { TbSearch } from "react-icons/tb";
 
 import { useUrlChoice } from "./useUrlState";
 import { useChoices } from "./variableLabels";
@@ -37,7 +37,7 @@ interface SearchFieldProps extends Omit<TextInputProps, "onChange"> {
 }
 
 export function SearchField({ label, onChange, ...input }: SearchFieldProps): ReactElement {
-  const look = { size: "xs", placeholder: label, leftSection: <IconSearch size={14} /> };
+  const look = { size: "xs", placeholder: label, leftSection: <TbSearch size={14} /> };
   return (
     <TextInput
       {...look}

@@ -1,9 +1,9 @@
 import { Box, Group } from "@mantine/core";
 import { useShallowEffect } from "@mantine/hooks";
-import { IconZoomReset } from "@tabler/icons-react";
 import type { EChartsOption } from "echarts";
 import type { EChartsType } from "echarts/core";
 import { useEffect, useRef, useState, type ReactElement } from "react";
+import { TbZoomReset } from "react-icons/tb";
 
 import { IconButton } from "../buttons";
 import { usePalette, type Palette } from "../palette";
@@ -73,7 +73,7 @@ export function Chart<Data extends object>(props: ChartProps<Data>): ReactElemen
       <Group pos="absolute" top={-4} right={-4} gap={0}>
         {zoom && (
           <IconButton
-            icon={IconZoomReset}
+            icon={TbZoomReset}
             label="Reset the zoom"
             variant="light"
             onClick={() => setZoom(null)}

@@ -1,13 +1,6 @@
 import { Box, Group } from "@mantine/core";
-import {
-  IconFocus2,
-  IconMaximize,
-  IconSearch,
-  IconSitemap,
-  IconZoomIn,
-  IconZoomOut,
-} from "@tabler/icons-react";
 import { memo, type ReactElement, type ReactNode } from "react";
+import { TbFocus2, TbMaximize, TbSearch, TbSitemap, TbZoomIn, TbZoomOut } from "react-icons/tb";
 
 import { IconButton } from "../buttons";
 import { confirm } from "../confirm";
@@ -43,14 +36,14 @@ export const GraphToolbar = memo(function GraphToolbar(props: GraphToolbarProps)
           w={150}
           aria-label="Find a variable"
           placeholder="Find a variable"
-          leftSection={<IconSearch size={14} />}
+          leftSection={<TbSearch size={14} />}
           names={variables}
           value={selected}
           onChange={onFind}
           comboboxProps={{ keepMounted: false }}
         />
         <IconButton
-          icon={IconFocus2}
+          icon={TbFocus2}
           label="Focus on the selected variable's Markov blanket"
           aria-pressed={focused}
           variant={focused ? "filled" : undefined}
@@ -59,14 +52,10 @@ export const GraphToolbar = memo(function GraphToolbar(props: GraphToolbarProps)
         />
       </Group>
       <Group gap={0} wrap="nowrap">
-        <IconButton icon={IconZoomIn} label="Zoom in" onClick={() => view.zoomBy(1.3)} />
-        <IconButton icon={IconZoomOut} label="Zoom out" onClick={() => view.zoomBy(1 / 1.3)} />
-        <IconButton
-          icon={IconMaximize}
-          label="Fit the whole graph"
-          onClick={() => view.fitWhole()}
-        />
-        <IconButton icon={IconSitemap} label="Lay out again" onClick={layOutAgain} />
+        <IconButton icon={TbZoomIn} label="Zoom in" onClick={() => view.zoomBy(1.3)} />
+        <IconButton icon={TbZoomOut} label="Zoom out" onClick={() => view.zoomBy(1 / 1.3)} />
+        <IconButton icon={TbMaximize} label="Fit the whole graph" onClick={() => view.fitWhole()} />
+        <IconButton icon={TbSitemap} label="Lay out again" onClick={layOutAgain} />
         <SavePicture subject="graph" fileName={props.fileName} drawSvg={props.drawSvg} />
       </Group>
       {controls && <Box ml={{ sm: "auto" }}>{controls}</Box>}

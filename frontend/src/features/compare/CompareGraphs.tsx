@@ -9,8 +9,8 @@ import {
   Stack,
   Text,
 } from "@mantine/core";
-import { IconX } from "@tabler/icons-react";
 import { useMemo, useState, type ReactElement } from "react";
+import { TbX } from "react-icons/tb";
 import { Link } from "react-router";
 
 import { isLive, type Snapshot } from "../../api/runs";
@@ -99,7 +99,7 @@ function Pane(props: PaneProps): ReactElement {
           {score !== null && formatScore(score)}
         </Text>
         {onRemove && (
-          <IconButton icon={IconX} label={`Leave out ${title}`} onClick={() => onRemove(id)} />
+          <IconButton icon={TbX} label={`Leave out ${title}`} onClick={() => onRemove(id)} />
         )}
       </Group>
       <NetworkGraph

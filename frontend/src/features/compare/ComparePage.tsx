@@ -1,7 +1,7 @@
 import { Alert, Group, Title } from "@mantine/core";
-import { IconAlertTriangle } from "@tabler/icons-react";
 import { useMutation, useQueries } from "@tanstack/react-query";
 import type { ReactElement } from "react";
+import { TbAlertTriangle } from "react-icons/tb";
 
 import { storeNetwork, useNetworkList, type NetworkSummary } from "../../api/networks";
 import { useAlgorithms, useMetrics } from "../../api/runs";
@@ -77,7 +77,7 @@ export function ComparePage(): ReactElement {
           {mismatch && (
             <Alert
               color="yellow"
-              icon={<IconAlertTriangle size={18} />}
+              icon={<TbAlertTriangle size={18} />}
               title="These scores are not comparable"
             >
               {mismatch}

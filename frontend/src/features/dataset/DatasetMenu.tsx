@@ -1,6 +1,6 @@
 import { Button, Menu } from "@mantine/core";
-import { IconCheck, IconHistory } from "@tabler/icons-react";
 import type { ReactElement, ReactNode } from "react";
+import { TbCheck, TbHistory } from "react-icons/tb";
 import { Link, useNavigate } from "react-router";
 
 import type { Dataset } from "../../api/datasets";
@@ -46,7 +46,7 @@ export function Versions({ dataset: { versions }, change }: PreparingProps): Rea
   const items = versions.map(({ id, version, rows, variable_count, preparation }, place) => (
     <Menu.Item
       key={id}
-      rightSection={place === versions.length - 1 && <IconCheck size={15} />}
+      rightSection={place === versions.length - 1 && <TbCheck size={15} />}
       onClick={() => change.apply(preparation)}
     >
       Version {version}: {describeChange(versions[place - 1]?.preparation, preparation)}
@@ -58,7 +58,7 @@ export function Versions({ dataset: { versions }, change }: PreparingProps): Rea
   return (
     <Menu width={340}>
       <Menu.Target>
-        <Button variant="default" size="compact-xs" leftSection={<IconHistory size={14} />}>
+        <Button variant="default" size="compact-xs" leftSection={<TbHistory size={14} />}>
           Version {versions.length}
         </Button>
       </Menu.Target>

@@ -1,7 +1,7 @@
 import { Affix, Badge, Button, Group, Paper, Progress, Stack, Tabs, Text } from "@mantine/core";
-import { IconPlayerPlayFilled } from "@tabler/icons-react";
 import { useIsMutating } from "@tanstack/react-query";
 import type { ReactElement, ReactNode } from "react";
+import { TbPlayerPlayFilled } from "react-icons/tb";
 import { Link, useParams } from "react-router";
 
 import { useDataset, type Dataset } from "../../api/datasets";
@@ -70,7 +70,7 @@ function DatasetView({ dataset }: { dataset: Dataset }): ReactElement {
         Choose a search
       </Button>
       <Button
-        leftSection={<IconPlayerPlayFilled size={14} />}
+        leftSection={<TbPlayerPlayFilled size={14} />}
         loading={saving}
         onClick={() => start.mutate({ dataset_id: dataset.id, metric: "auto" })}
       >

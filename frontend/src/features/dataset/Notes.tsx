@@ -1,6 +1,6 @@
 import { Group, Text } from "@mantine/core";
-import { IconInfoCircle } from "@tabler/icons-react";
 import { Fragment, type ReactElement, type ReactNode } from "react";
+import { TbInfoCircle } from "react-icons/tb";
 
 import type { Note } from "../../api/datasets";
 import { LinkButton } from "../../components/text";
@@ -23,7 +23,7 @@ interface NoteLineProps {
 export function NoteLine({ links = [], children }: NoteLineProps): ReactElement {
   return (
     <Group gap={6} wrap="nowrap" align="flex-start" c="dimmed" role="note">
-      <IconInfoCircle size={15} style={{ flex: "none", marginTop: 2 }} />
+      <TbInfoCircle size={15} style={{ flex: "none", marginTop: 2 }} />
       <Text fz={13} style={{ overflowWrap: "anywhere" }}>
         {children}
         {links.map(([label, onClick], place) => (

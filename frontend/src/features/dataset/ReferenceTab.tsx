@@ -1,6 +1,6 @@
 import { Group, Select, SimpleGrid, Stack, Text } from "@mantine/core";
-import { IconUpload } from "@tabler/icons-react";
 import type { ReactElement } from "react";
+import { TbUpload } from "react-icons/tb";
 
 import type { Schemas } from "../../api/client";
 import type { Dataset } from "../../api/datasets";
@@ -58,7 +58,7 @@ export function ReferenceTab({ dataset }: { dataset: Dataset }): ReactElement {
           label="Reference file"
           title="Drop a network file here, or click to choose one"
           hint="BIF, Hugin, GeNIe, Netica, Tetrad, DOT, GraphML, dagitty, a list of arcs, an adjacency matrix or a bnlearn model string"
-          icon={<IconUpload size={24} />}
+          icon={<TbUpload size={24} />}
           py="xl"
           loading={edit.isPending}
           onFile={(file) => edit.mutate({ file })}

@@ -1,13 +1,13 @@
 import { ActionIcon, Group, Stack, Text, TextInput } from "@mantine/core";
-import { IconArrowDown, IconArrowUp } from "@tabler/icons-react";
 import { useState, type ReactNode } from "react";
+import { TbArrowDown, TbArrowUp } from "react-icons/tb";
 
 import { Hint, LinkButton } from "../../components/text";
 import type { StateName } from "./draft";
 
 const MOVES = [
-  { step: -1, word: "up", Icon: IconArrowUp },
-  { step: 1, word: "down", Icon: IconArrowDown },
+  { step: -1, word: "up", Icon: TbArrowUp },
+  { step: 1, word: "down", Icon: TbArrowDown },
 ];
 
 interface StateNamesProps {

@@ -1,6 +1,6 @@
 import { Button, Chip, Group, Input, Paper, Stack, TextInput } from "@mantine/core";
-import { IconX } from "@tabler/icons-react";
 import type { ReactElement } from "react";
+import { TbX } from "react-icons/tb";
 
 import type { Algorithm } from "../../api/runs";
 import { IconButton } from "../../components/buttons";
@@ -85,7 +85,7 @@ export function ArmEditor(props: ArmEditorProps): ReactElement {
             <Group key={name} gap="xs" wrap="nowrap" align="flex-end">
               <ValuesInput {...{ field, given }} onChange={(next) => setValues(name, next)} />
               <IconButton
-                icon={IconX}
+                icon={TbX}
                 mb={4}
                 label={`Use the default for ${field.title}`}
                 onClick={() => onChange({ ...arm, options: keeping((other) => other !== name) })}

@@ -1,7 +1,7 @@
 import { Button, Stack, Text } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
-import { IconPlayerPlayFilled, IconPlus } from "@tabler/icons-react";
 import { useMemo, type ReactElement } from "react";
+import { TbPlayerPlayFilled, TbPlus } from "react-icons/tb";
 
 import type { Algorithm } from "../../api/runs";
 import { plural } from "../../components/format";
@@ -90,7 +90,7 @@ export function Builder({ initial, algorithms, ...choices }: BuilderProps): Reac
           <Button
             variant="default"
             w="fit-content"
-            leftSection={<IconPlus size={16} />}
+            leftSection={<TbPlus size={16} />}
             onClick={() => change({ arms: [...arms, newArm(arms, unused?.name ?? "")] })}
           >
             Add an algorithm
@@ -119,7 +119,7 @@ export function Builder({ initial, algorithms, ...choices }: BuilderProps): Reac
               `${plural(size.data.cells, "cell")} × ${plural(size.data.runs / size.data.cells, "repeat")} = ${plural(size.data.runs, "run")}`}
         </Text>
         <Button
-          leftSection={<IconPlayerPlayFilled size={14} />}
+          leftSection={<TbPlayerPlayFilled size={14} />}
           loading={start.isPending}
           disabled={!request}
           onClick={() => request && start.mutate(request)}

@@ -1,11 +1,6 @@
 import { Button, Menu } from "@mantine/core";
-import {
-  IconDownload,
-  IconPlayerPlayFilled,
-  IconPlayerStopFilled,
-  IconTrash,
-} from "@tabler/icons-react";
 import type { ReactElement } from "react";
+import { TbDownload, TbPlayerPlayFilled, TbPlayerStopFilled, TbTrash } from "react-icons/tb";
 import { Link } from "react-router";
 
 import { isLive } from "../../api/runs";
@@ -31,7 +26,7 @@ export function ExperimentActions({ experiment }: { experiment: Experiment }): R
     <>
       {live.length > 0 ? (
         <Button
-          leftSection={<IconPlayerStopFilled size={14} />}
+          leftSection={<TbPlayerStopFilled size={14} />}
           loading={stop.isPending}
           onClick={() => stop.mutate(live)}
         >
@@ -40,7 +35,7 @@ export function ExperimentActions({ experiment }: { experiment: Experiment }): R
       ) : (
         unfinished.length > 0 && (
           <Button
-            leftSection={<IconPlayerPlayFilled size={14} />}
+            leftSection={<TbPlayerPlayFilled size={14} />}
             loading={resume.isPending}
             onClick={() => resume.mutate(unfinished)}
           >
@@ -50,7 +45,7 @@ export function ExperimentActions({ experiment }: { experiment: Experiment }): R
       )}
       <Dropdown
         button={
-          <Button variant="default" leftSection={<IconDownload size={14} />}>
+          <Button variant="default" leftSection={<TbDownload size={14} />}>
             Export
           </Button>
         }
@@ -70,7 +65,7 @@ export function ExperimentActions({ experiment }: { experiment: Experiment }): R
         Vary it
       </Button>
       <IconButton
-        icon={IconTrash}
+        icon={TbTrash}
         label="Delete the experiment"
         variant="default"
         size={36}

@@ -1,6 +1,6 @@
 import { Button, FileInput, Group, SimpleGrid, Stack, Table, Text } from "@mantine/core";
-import { IconPlus } from "@tabler/icons-react";
 import { useState, type ReactElement } from "react";
+import { TbPlus } from "react-icons/tb";
 import { Link } from "react-router";
 
 import { DataTable, type TableColumn } from "../../components/DataTable";
@@ -44,7 +44,7 @@ export function ExperimentsPage(): ReactElement {
       title="Experiments"
       subtitle="One run of a random search proves nothing. Repeat searches under different options, and test what differs."
       actions={
-        <Button component={Link} to="/experiments/new" leftSection={<IconPlus size={16} />}>
+        <Button component={Link} to="/experiments/new" leftSection={<TbPlus size={16} />}>
           New experiment
         </Button>
       }

@@ -1,6 +1,6 @@
 import { Table, UnstyledButton } from "@mantine/core";
-import { IconDownload } from "@tabler/icons-react";
 import { useState, type ComponentProps, type ReactElement, type ReactNode } from "react";
+import { TbDownload } from "react-icons/tb";
 
 import { SmallButton } from "../../components/buttons";
 import { download } from "../../components/download";
@@ -26,7 +26,7 @@ interface SheetPanelProps {
 }
 
 export function SaveButton(props: ComponentProps<typeof SmallButton>): ReactElement {
-  return <SmallButton leftSection={<IconDownload size={14} />} {...props} />;
+  return <SmallButton leftSection={<TbDownload size={14} />} {...props} />;
 }
 
 export function saveCsv(sheet: Sheet): void {

@@ -1,7 +1,7 @@
 import { Button, Menu, type ButtonProps } from "@mantine/core";
-import { IconDownload } from "@tabler/icons-react";
 import { useMutation } from "@tanstack/react-query";
 import type { ReactElement, ReactNode } from "react";
+import { TbDownload } from "react-icons/tb";
 
 import { api } from "../../api/client";
 import { useCatalogue } from "../../api/queryClient";
@@ -37,7 +37,7 @@ export function ExportMenu({ files, ...button }: ExportMenuProps): ReactElement 
   });
   const look = {
     variant: "default",
-    leftSection: <IconDownload size={16} />,
+    leftSection: <TbDownload size={16} />,
     loading: save.isPending,
     ...button,
   };

@@ -1,6 +1,6 @@
 import { Button, Group, Stack, ThemeIcon } from "@mantine/core";
-import { IconTableImport } from "@tabler/icons-react";
 import { useState, type ReactElement, type ReactNode } from "react";
+import { TbTableImport } from "react-icons/tb";
 
 import type { Schemas } from "../../api/client";
 import { SmallButton } from "../../components/buttons";
@@ -48,7 +48,7 @@ export function TableDrop({ upload, onNetwork }: TableDropProps): ReactElement {
         hint={`CSV, Excel, SPSS, Stata, SAS, Parquet or ARFF, up to ${LARGEST_MB} MB.`}
         icon={
           <ThemeIcon variant="light" size={44} radius="xl" mb={4}>
-            <IconTableImport size={24} />
+            <TbTableImport size={24} />
           </ThemeIcon>
         }
         progress={mutation.isPending && { words, share }}

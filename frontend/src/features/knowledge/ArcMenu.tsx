@@ -1,12 +1,7 @@
 import { Menu } from "@mantine/core";
-import {
-  IconArrowBackUp,
-  IconArrowsExchange,
-  IconBan,
-  IconLock,
-  IconUnlink,
-} from "@tabler/icons-react";
 import type { ReactNode } from "react";
+import type { IconType } from "react-icons";
+import { TbArrowBackUp, TbArrowsExchange, TbBan, TbLock, TbUnlink } from "react-icons/tb";
 
 import type { Run } from "../../api/runs";
 import type { GraphArc } from "../../components/graph/arcs";
@@ -19,7 +14,7 @@ export function ArcMenu({ run, arc: { from, to } }: { run: Run; arc: GraphArc })
   const arc: Arc = [from, to];
   const reverse: Arc = [to, from];
   const rule = ruleOf(run.settings.knowledge ?? {}, arc);
-  const item = (label: string, Icon: typeof IconBan, edit: Edit): ReactNode => (
+  const item = (label: string, Icon: IconType, edit: Edit): ReactNode => (
     <Menu.Item leftSection={<Icon size={15} />} onClick={() => runWith.mutate(edit)}>
       {label}
     </Menu.Item>
@@ -31,16 +26,14 @@ export function ArcMenu({ run, arc: { from, to } }: { run: Run; arc: GraphArc })
         {rule && ` (${rule})`}
       </Menu.Label>
       {rule !== "required" &&
-        item("Require and run again", IconLock, (old) => withRule(old, arc, "required"))}
-      {item("Reverse and run again", IconArrowsExchange, (old) =>
-        withRule(old, reverse, "required"),
-      )}
+        item("Require and run again", TbLock, (old) => withRule(old, arc, "required"))}
+      {item("Reverse and run again", TbArrowsExchange, (old) => withRule(old, reverse, "required"))}
       {rule !== "forbidden" &&
-        item("Forbid and run again", IconBan, (old) => withRule(old, arc, "forbidden"))}
-      {item("Forbid both directions and run again", IconUnlink, (old) =>
+        item("Forbid and run again", TbBan, (old) => withRule(old, arc, "forbidden"))}
+      {item("Forbid both directions and run again", TbUnlink, (old) =>
         withRule(withRule(old, arc, "forbidden"), reverse, "forbidden"),
       )}
-      {rule && item("Free it and run again", IconArrowBackUp, (old) => withRule(old, arc, null))}
+      {rule && item("Free it and run again", TbArrowBackUp, (old) => withRule(old, arc, null))}
       <OrderItems run={run} arc={arc} />
     </>
   );

@@ -1,7 +1,7 @@
 import { Button, Group, List, Stack } from "@mantine/core";
 import { useHotkeys } from "@mantine/hooks";
-import { IconArrowBackUp } from "@tabler/icons-react";
 import type { ReactElement } from "react";
+import { TbArrowBackUp } from "react-icons/tb";
 
 import { useOpenNetwork } from "../../api/networks";
 import { useRun } from "../../api/runs";
@@ -60,7 +60,7 @@ export function EditPanel(props: Study): ReactElement {
       )}
       <Group gap="xs">
         <SmallButton
-          leftSection={<IconArrowBackUp size={15} />}
+          leftSection={<TbArrowBackUp size={15} />}
           disabled={edits.length === 0}
           onClick={undo}
         >

@@ -1,6 +1,6 @@
 import { Button, Group, Stack, Text } from "@mantine/core";
-import { IconDownload } from "@tabler/icons-react";
 import type { ReactElement } from "react";
+import { TbDownload } from "react-icons/tb";
 
 import type { Predictions } from "../../api/networks";
 import { DataTable, DENSE } from "../../components/DataTable";
@@ -57,7 +57,7 @@ function Outcome(props: OutcomeProps): ReactElement {
         </Text>
         <Button
           size="xs"
-          leftSection={<IconDownload size={14} />}
+          leftSection={<TbDownload size={14} />}
           onClick={() => download(new Blob([csv], { type: "text/csv" }), name)}
         >
           Save as CSV

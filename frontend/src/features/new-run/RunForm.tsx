@@ -11,8 +11,8 @@ import {
   Text,
   TextInput,
 } from "@mantine/core";
-import { IconPlayerPlayFilled } from "@tabler/icons-react";
 import { useState, type ReactElement } from "react";
+import { TbPlayerPlayFilled } from "react-icons/tb";
 
 import {
   AUTO_METRIC,
@@ -173,7 +173,7 @@ export function RunForm(props: RunFormProps): ReactElement {
       <SubmitBar error={problem ? new Error(problem) : start.error}>
         <Button
           type="submit"
-          leftSection={<IconPlayerPlayFilled size={14} />}
+          leftSection={<TbPlayerPlayFilled size={14} />}
           loading={start.isPending}
         >
           Start the search

@@ -1,6 +1,6 @@
 import { Alert, Stack } from "@mantine/core";
-import { IconDots } from "@tabler/icons-react";
 import type { ReactElement, ReactNode } from "react";
+import { TbDots } from "react-icons/tb";
 
 import { useRun, type Run } from "../../api/runs";
 import { Dropdown, IconButton } from "../../components/buttons";
@@ -27,7 +27,7 @@ export function DifferencesTab({ run, arcs, final }: DifferencesTabProps): React
   function menuOf(arc: GraphArc): ReactElement {
     const label = `Require or forbid ${arc.from} → ${arc.to}`;
     return (
-      <Dropdown button={<IconButton icon={IconDots} label={label} size={24} display="flex" />}>
+      <Dropdown button={<IconButton icon={TbDots} label={label} size={24} display="flex" />}>
         <ArcMenu run={run} arc={arc} />
       </Dropdown>
     );

@@ -1,6 +1,6 @@
 import { Button, Group, Menu } from "@mantine/core";
-import { IconPlayerStopFilled, IconRefresh } from "@tabler/icons-react";
 import type { ReactElement } from "react";
+import { TbPlayerStopFilled, TbRefresh } from "react-icons/tb";
 import { Link, useNavigate } from "react-router";
 
 import { useOpenNetwork } from "../../api/networks";
@@ -60,7 +60,7 @@ export function RunActions({ run, title, replaying, averaged }: RunActionsProps)
       {isLive(run) ? (
         <Button
           color="red"
-          leftSection={<IconPlayerStopFilled size={15} />}
+          leftSection={<TbPlayerStopFilled size={15} />}
           loading={stop.isPending || run.stop_requested}
           onClick={() => stop.mutate(run.id)}
         >
@@ -69,7 +69,7 @@ export function RunActions({ run, title, replaying, averaged }: RunActionsProps)
       ) : (
         <Button
           variant="default"
-          leftSection={<IconRefresh size={16} />}
+          leftSection={<TbRefresh size={16} />}
           title={wordRepeat(run)}
           loading={start.isPending}
           onClick={() => start.mutate(repeatOf(run))}

@@ -1,6 +1,6 @@
 import { Checkbox, Group, UnstyledButton, VisuallyHidden } from "@mantine/core";
-import { IconArrowDown, IconArrowUp, IconPencil, IconPlayerStop } from "@tabler/icons-react";
 import type { ReactElement, ReactNode } from "react";
+import { TbArrowDown, TbArrowUp, TbPencil, TbPlayerStop } from "react-icons/tb";
 
 import {
   isLive,
@@ -64,7 +64,7 @@ export function RunRows({ runs, chosen, onChoose }: RunRowsProps): ReactElement 
     const ascending = key === sort ? descending : WORDS.some((each) => each === key);
     changeUrl({ sort: key, order: ascending ? "asc" : null, page: null });
   }
-  const Arrow = descending ? IconArrowDown : IconArrowUp;
+  const Arrow = descending ? TbArrowDown : TbArrowUp;
   const sorted = (head: string, key: SortKey, cell: Cell, right?: boolean): Column => ({
     head: (
       <UnstyledButton fz="inherit" fw="inherit" onClick={() => onSort(key)}>
@@ -98,12 +98,12 @@ export function RunRows({ runs, chosen, onChoose }: RunRowsProps): ReactElement 
     <Group gap={0} wrap="nowrap" justify="flex-end">
       {isLive(run) && (
         <IconButton
-          icon={IconPlayerStop}
+          icon={TbPlayerStop}
           label={`Stop ${title(run)}`}
           onClick={() => stop.mutate(run.id)}
         />
       )}
-      <IconButton icon={IconPencil} label={`Rename ${title(run)}`} onClick={() => renameRun(run)} />
+      <IconButton icon={TbPencil} label={`Rename ${title(run)}`} onClick={() => renameRun(run)} />
     </Group>
   );
   const columns: Column[] = [

@@ -1,6 +1,6 @@
 import { Group, SimpleGrid, Stack, Text, Title } from "@mantine/core";
-import { IconChevronLeft, IconChevronRight } from "@tabler/icons-react";
 import { useMemo, useState, type CSSProperties, type ReactElement, type ReactNode } from "react";
+import { TbChevronLeft, TbChevronRight } from "react-icons/tb";
 
 import type { Snapshot } from "../../api/runs";
 import { IconButton } from "../../components/buttons";
@@ -27,7 +27,7 @@ export function Children({ run, snapshots, step }: SearchStep): ReactNode {
     picked ?? (replayed ? children.findLastIndex((each) => each.step <= step) : Math.max(early, 0));
   const child = children[place];
   if (!child) return null;
-  const turn = (by: number, label: string, icon: typeof IconChevronLeft): ReactElement => (
+  const turn = (by: number, label: string, icon: typeof TbChevronLeft): ReactElement => (
     <IconButton
       {...{ icon, label }}
       variant="default"
@@ -41,8 +41,8 @@ export function Children({ run, snapshots, step }: SearchStep): ReactNode {
         <Title order={3} mr="auto">
           How child {formatNumber(child.number)} was made
         </Title>
-        {turn(-1, "An earlier child", IconChevronLeft)}
-        {turn(1, "A later child", IconChevronRight)}
+        {turn(-1, "An earlier child", TbChevronLeft)}
+        {turn(1, "A later child", TbChevronRight)}
       </Group>
       <Segments label="Stage" choices={STAGES} value={stage} onChange={setStage} />
       <Text size="sm" role="status" mih="3.1em">

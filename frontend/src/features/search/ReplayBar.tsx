@@ -1,6 +1,6 @@
 import { Group, Slider } from "@mantine/core";
-import { IconPlayerPauseFilled, IconPlayerPlayFilled } from "@tabler/icons-react";
 import { useEffect, useState, type ReactElement } from "react";
+import { TbPlayerPauseFilled, TbPlayerPlayFilled } from "react-icons/tb";
 
 import type { Snapshot } from "../../api/runs";
 import { IconButton, SmallButton } from "../../components/buttons";
@@ -62,7 +62,7 @@ export function ReplayBar({ replay, shown, live }: ReplayBarProps): ReactElement
   return (
     <Group gap="sm" wrap="nowrap">
       <IconButton
-        icon={playing ? IconPlayerPauseFilled : IconPlayerPlayFilled}
+        icon={playing ? TbPlayerPauseFilled : TbPlayerPlayFilled}
         label={playing ? "Pause the replay" : "Replay the search"}
         variant="light"
         radius="xl"

@@ -1,6 +1,6 @@
 import { Button, Group, Stack, Title, UnstyledButton } from "@mantine/core";
-import { IconArrowsShuffle } from "@tabler/icons-react";
 import { useMemo, type ReactElement, type ReactNode } from "react";
+import { TbArrowsShuffle } from "react-icons/tb";
 import { Link } from "react-router";
 
 import { DataTable } from "../../components/DataTable";
@@ -39,7 +39,7 @@ export function SearchTab(props: RunTabProps & SearchStep): ReactElement {
             to={`/runs/${run.id}/workbench?ordering=${writeOrdering(ordering)}`}
             size="compact-sm"
             variant="light"
-            leftSection={<IconArrowsShuffle size={15} />}
+            leftSection={<TbArrowsShuffle size={15} />}
           >
             Open in the workbench
           </Button>

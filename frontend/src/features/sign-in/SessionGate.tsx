@@ -1,8 +1,8 @@
 import { Button, Paper, Stack, TextInput, Title } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
-import { IconLogout } from "@tabler/icons-react";
 import { useMutation, useQuery, type UseQueryResult } from "@tanstack/react-query";
 import type { ReactElement, ReactNode } from "react";
+import { TbLogout } from "react-icons/tb";
 
 import { api, type Schemas } from "../../api/client";
 import { queryClient, type Mutation } from "../../api/queryClient";
@@ -52,9 +52,7 @@ export function SignOut(): ReactNode {
   const signOut = useSignOut();
   if (!session?.token_required || !session.signed_in) return null;
   const look = { variant: "default", size: "lg" };
-  return (
-    <IconButton {...look} icon={IconLogout} label="Sign out" onClick={() => signOut.mutate()} />
-  );
+  return <IconButton {...look} icon={TbLogout} label="Sign out" onClick={() => signOut.mutate()} />;
 }
 
 function useSession(): UseQueryResult<Schemas["SessionState"]> {

@@ -1,6 +1,6 @@
 import { Button, Group, Paper, Stack, Text } from "@mantine/core";
-import { IconArrowBackUp, IconPlayerPlayFilled } from "@tabler/icons-react";
 import { useMemo, useState, type ReactElement } from "react";
+import { TbArrowBackUp, TbPlayerPlayFilled } from "react-icons/tb";
 import { Link, useParams } from "react-router";
 
 import { runTitle, titleOf, useAlgorithms, useMetrics, useRun, type Run } from "../../api/runs";
@@ -97,7 +97,7 @@ function Workbench({ run }: { run: Run }): ReactElement {
           <Button
             component={Link}
             to={`/datasets/${run.dataset_id}/new-run?from=${run.id}&ordering=${writeOrdering(ordering)}`}
-            leftSection={<IconPlayerPlayFilled size={14} />}
+            leftSection={<TbPlayerPlayFilled size={14} />}
           >
             Start a search from here
           </Button>
@@ -131,7 +131,7 @@ function Workbench({ run }: { run: Run }): ReactElement {
               )}
               <SmallButton
                 size="compact-sm"
-                leftSection={<IconArrowBackUp size={15} />}
+                leftSection={<TbArrowBackUp size={15} />}
                 disabled={!earlier}
                 onClick={() => earlier && change([earlier, ...history.slice(2)])}
               >

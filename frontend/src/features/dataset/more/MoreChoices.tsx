@@ -1,6 +1,6 @@
 import { Menu, Modal } from "@mantine/core";
-import { IconChevronDown } from "@tabler/icons-react";
 import type { ReactElement } from "react";
+import { TbChevronDown } from "react-icons/tb";
 
 import type { Note } from "../../../api/datasets";
 import { Dropdown, SmallButton } from "../../../components/buttons";
@@ -30,7 +30,7 @@ const FORMS = [
 export function MoreChoices({ dataset, change }: PreparingProps): ReactElement {
   const [opened, open] = useUrlState(PARAMETER);
   const form = FORMS.find(({ name }) => name === opened);
-  const chevron = <IconChevronDown size={14} />;
+  const chevron = <TbChevronDown size={14} />;
   return (
     <>
       <Dropdown button={<SmallButton rightSection={chevron}>More choices</SmallButton>}>
