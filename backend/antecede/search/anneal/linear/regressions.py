@@ -12,7 +12,7 @@ import numpy as np
 from numpy import uint64 as unsigned
 from numpy.typing import NDArray
 
-from antecede.kernels.compiler import Struct, fields, inlined, kernel, struct, structs
+from antecede.kernels.compiler import Struct, fields, inlined, kernel, outlined, struct, structs
 from antecede.scoring.cache import NONE
 from antecede.scoring.covariance.moments import RIDGE
 from antecede.search.context import Search
@@ -256,7 +256,7 @@ def _weakest(fits: Regressions, slot: int) -> int:
     return weakest
 
 
-@kernel
+@outlined
 def climb(fits: Regressions, slot: int, positions: NDArray[np.int64], end: int) -> bool:
     """Drop and add parents from before position `end` while that helps. True if any changed."""
     most = len(fits.weights)
