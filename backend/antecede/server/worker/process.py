@@ -7,7 +7,6 @@ import threading
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
 
 from sqlalchemy import Engine
 from sqlalchemy.exc import SQLAlchemyError
@@ -24,8 +23,6 @@ from antecede.server.worker.runner import Runner
 from antecede.server.worker.sweeper import start_sweeper
 
 log = logging.getLogger(__name__)
-
-_WAKE_SECONDS = 0.025
 
 
 class Worker:
@@ -123,7 +120,6 @@ def consume(
         without_heartbeat=not watchable,
         without_gossip=True,
         without_mingle=True,
-        ready_callback=_keep_awake if watchable else None,
     ).start()
 
 
@@ -132,8 +128,3 @@ def _task(kind: str, carry_out: Callable[[Work], None]) -> Callable[[str], None]
         carry_out(Work(kind, work_id))
 
     return task
-
-
-def _keep_awake(consumer: Any) -> None:  # noqa: ANN401
-    """A thread cannot wake Celery's loop, which would notice a task's end up to a second late."""
-    consumer.timer.call_repeatedly(_WAKE_SECONDS, lambda: None)
