@@ -43,3 +43,23 @@ def test_a_run_does_not_wait_for_the_kernels_of_other_searches(tmp_path, monkeyp
         compiling.release()
         wait_until(lambda: not server.client.get("/api/health").json()["compiling"], "the rest")
         assert list(cache.glob("complete-*"))
+
+
+COUNT_KERNELS = """
+import gc
+from antecede.kernels.linking import Kernel
+from antecede.search import load_kernels
+from antecede.server.services.prepared import warm_up
+
+for step in (load_kernels, warm_up):
+    step()
+    print(sum(len(each.overloads) for each in gc.get_objects() if type(each) is Kernel))
+"""
+
+
+def test_a_server_starts_on_kernels_that_were_compiled_ahead():
+    """Or else the API and each of its children would compile the rest, all at once."""
+    ahead, started = map(
+        int, subprocess.check_output([sys.executable, "-c", COUNT_KERNELS]).split()
+    )
+    assert started == ahead > 0

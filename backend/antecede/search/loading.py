@@ -44,6 +44,8 @@ def load_kernels() -> None:
             search(FamilyScorer(_TOY, cache_bytes=1), Settings(algorithm=algorithm, seed=0)),
             maxlen=0,
         )
+    given = Settings(algorithm="k2", options={"ordering": list(_TOY.variables)}, seed=0)
+    deque(search(FamilyScorer(_TOY), given), maxlen=0)
     for metric in METRICS:
         FamilyScorer(_TOY, Scoring(metric)).score_additions(0, [])
     with suppress(OSError):  # each process then compiles for itself
