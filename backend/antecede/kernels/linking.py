@@ -7,7 +7,7 @@ and does the last two again in every caller, up the whole chain of calls.
 from typing import Any
 
 import numba
-from llvmlite.binding import Linkage
+from llvmlite.binding import Linkage, parse_assembly
 from numba.core import compiler, typing
 from numba.core.codegen import JITCodeLibrary
 from numba.core.registry import CPUDispatcher
@@ -30,6 +30,13 @@ class _Whole(JITCodeLibrary):  # type: ignore[misc]
             if function.linkage == Linkage.linkonce_odr:
                 function.linkage = Linkage.internal
         super()._optimize_final_module()
+
+    def serialize_using_object_code(self) -> tuple[str, str, tuple[bytes, bytes]]:
+        """Only parts are linked, so of the bitcode, which is slow to read, the names are enough."""
+        self._ensure_finalized()
+        names = [each.name for each in self._final_module.functions if not each.is_declaration]
+        empty = parse_assembly("".join(f'define void @"{name}"() {{ret void}}' for name in names))
+        return self.name, "object", (self._get_compiled_object(), empty.as_bitcode())
 
 
 class _Compiler(compiler.Compiler):  # type: ignore[misc]
