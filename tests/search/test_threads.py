@@ -16,8 +16,10 @@ from antecede.search import Settings, check, crew, search
 from antecede.search.anneal import schedule
 from antecede.search.context import Search, View
 from antecede.search.settings import resolve
+from benchmarks.tables import read_table
 from tests.measured import linear_table
 from tests.search.test_contract import outcome
+from tests.shared import shared_file
 from tests.tables import example_table, last, named_arcs, random_table, snapshots, table_of
 
 ALARM = example_table("alarm", 500)
@@ -121,6 +123,12 @@ def test_no_walk_starts_that_could_not_afford_to_match_the_leader(monkeypatch):
     reheat = schedule._Reheat
     assert walks(1) == 1
     assert walks(1000) > 1
+
+
+def test_walks_that_share_a_trap_do_not_end_the_search_in_it():
+    """Short walks end 5 below the best known score, and with this seed many agree on that."""
+    table = read_table(shared_file("data/benchmarks/hailfinder-5000.csv.gz"))
+    assert last(table, metric="bic", max_parents=4, seed=1083).score > -251_951
 
 
 def test_more_effort_goes_on_after_the_walks_agree():

@@ -31,7 +31,7 @@ _EARLY_SWEEPS = 20
 _CHALLENGERS = 3  # One that agrees rests, and another starts.
 # So many walks must agree, after this share of the effort. A search with an arc cost is after the
 # true graph, to which the last few points of score add nothing.
-_EVIDENCE = {3: 0.5}
+_EVIDENCE = {3: 0.75}
 _EVIDENCE_WITH_ARC_COST = {3: 0.05, 2: 0.15}
 # On a tall table the first counting uses up that share, when two walks may still agree by luck.
 _LEAST_SWEEPS = 50
